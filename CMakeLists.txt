@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(gcnkit VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+foreach(layer target object isa check emu hip harness cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/host/${layer}/CMakeLists.txt)
+    add_subdirectory(host/${layer})
+  endif()
+endforeach()
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "object/source_place.h"
+
+namespace gcnkit {
+
+enum class Severity { Warning, Error };
+
+struct Note {
+  std::optional<SourcePlace> place;
+  std::string message;
+};
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  std::string rule;
+  std::optional<SourcePlace> place;
+  std::string message;
+  std::vector<Note> notes;
+  std::string fix;
+};
+
+// In the compiler's form, with the source line quoted and a note for each expansion that led to it.
+std::string render(const Diagnostic& diagnostic);
+// The same facts as one line of JSON.
+std::string renderJson(const Diagnostic& diagnostic);
+
+}  // namespace gcnkit

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gcnkit {
+
+struct SourceLine {
+  std::string file;
+  unsigned line = 0;
+
+  bool operator==(const SourceLine&) const = default;
+};
+
+// Where an instruction came from.
+struct SourcePlace {
+  // The line that holds it, then each macro call or .include that led there. Empty with no line table.
+  std::vector<SourceLine> lines;
+  std::string symbol;  // the function that holds it, or else the nearest symbol before it
+  std::uint64_t offset = 0;
+};
+
+}  // namespace gcnkit
