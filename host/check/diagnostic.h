@@ -26,7 +26,7 @@ struct Diagnostic {
 
 // In the compiler's form, with the source line quoted and a note for each expansion that led to it.
 std::string render(const Diagnostic& diagnostic);
-// The same facts as one line of JSON.
+// The same facts as one line of JSON. Both end in a newline.
 std::string renderJson(const Diagnostic& diagnostic);
 
 }  // namespace gcnkit

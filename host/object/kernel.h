@@ -23,6 +23,7 @@ struct KernelDescriptor {
   unsigned accumOffset = 0;  // where AGPRs start in a unified file
 
   unsigned floatMode = 0;  // the low byte of the MODE register: rounding and denormals
+  // A target without these two bits behaves as if both were set, and that is how they read here.
   bool dx10Clamp = false;
   bool ieeeMode = false;
   bool fp16Overflow = false;

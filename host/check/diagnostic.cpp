@@ -1,0 +1,94 @@
+#include "check/diagnostic.h"
+
+#include <fmt/core.h>
+#include <llvm/Support/JSON.h>
+
+#include "object/source_text.h"
+
+namespace gcnkit {
+namespace {
+
+const char* nameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
+
+std::string where(const SourceLine& line) { return fmt::format("{}:{}", line.file, line.line); }
+
+std::string where(const std::optional<SourcePlace>& place) {
+  if (!place) return "gcnkit";
+  if (!place->lines.empty()) return where(place->lines.front());
+  return fmt::format("{}{}{:#x}", place->symbol, place->symbol.empty() ? "" : "+", place->offset);
+}
+
+std::string quote(const SourceLine& line) {
+  const std::optional<std::string> text = readSourceLine(line);
+  return text ? fmt::format("{:>5} | {}\n", line.line, *text) : "";
+}
+
+std::string callers(const std::optional<SourcePlace>& place, bool quoted) {
+  std::string text;
+  for (std::size_t depth = 1; place && depth < place->lines.size(); ++depth) {
+    text += fmt::format("{}: note: expanded from here\n", where(place->lines[depth]));
+    if (quoted) text += quote(place->lines[depth]);
+  }
+  return text;
+}
+
+// Paths and symbols are bytes, but JSON is UTF-8.
+void writeText(llvm::json::OStream& json, llvm::StringRef key, llvm::StringRef text) {
+  json.attribute(key, llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
+}
+
+void writePlace(llvm::json::OStream& json, const std::optional<SourcePlace>& place) {
+  if (!place) return;
+  json.attributeObject("place", [&] {
+    writeText(json, "symbol", place->symbol);
+    json.attribute("offset", place->offset);
+    json.attributeArray("lines", [&] {
+      for (const SourceLine& line : place->lines) {
+        json.object([&] {
+          writeText(json, "file", line.file);
+          json.attribute("line", line.line);
+        });
+      }
+    });
+  });
+}
+
+}  // namespace
+
+std::string render(const Diagnostic& diagnostic) {
+  const auto& place = diagnostic.place;
+  std::string text = fmt::format("{}: {}: {}", where(place), nameOf(diagnostic.severity), diagnostic.message);
+  text += diagnostic.rule.empty() ? "\n" : fmt::format(" [{}]\n", diagnostic.rule);
+  if (place && !place->lines.empty()) text += quote(place->lines.front());
+  text += callers(place, true);
+  for (const Note& note : diagnostic.notes) {
+    text += fmt::format("{}note: {}\n", note.place ? where(note.place) + ": " : "  ", note.message);
+    text += callers(note.place, false);
+  }
+  if (!diagnostic.fix.empty()) text += fmt::format("  fix: {}\n", diagnostic.fix);
+  return text;
+}
+
+std::string renderJson(const Diagnostic& diagnostic) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream json(stream);
+  json.object([&] {
+    json.attribute("severity", nameOf(diagnostic.severity));
+    writeText(json, "rule", diagnostic.rule);
+    writeText(json, "message", diagnostic.message);
+    writePlace(json, diagnostic.place);
+    json.attributeArray("notes", [&] {
+      for (const Note& note : diagnostic.notes) {
+        json.object([&] {
+          writeText(json, "message", note.message);
+          writePlace(json, note.place);
+        });
+      }
+    });
+    if (!diagnostic.fix.empty()) writeText(json, "fix", diagnostic.fix);
+  });
+  return text + '\n';
+}
+
+}  // namespace gcnkit

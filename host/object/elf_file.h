@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "object/code_object.h"
+
+namespace gcnkit {
+
+constexpr std::uint64_t kMaxCodeObjectBytes = std::uint64_t{4} << 30;  // as a file, and once loaded
+
+struct Symbol {
+  std::string_view name;
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  bool function = false;
+  bool global = false;
+};
+
+// Stores `bytes` bytes of (value + the image's address, if relative) >> shift.
+struct Relocation {
+  std::uint64_t address = 0;
+  std::uint64_t value = 0;
+  bool relative = true;
+  unsigned bytes = 8;
+  unsigned shift = 0;
+};
+
+struct Section {
+  std::string_view bytes;
+  bool compressed = false;
+};
+using Sections = std::map<std::string_view, Section>;
+
+// The ELF container of a code object, with every offset checked. It points into the file's bytes.
+struct ElfFile {
+  TargetId targetId;
+  unsigned version = 0;
+  std::vector<Segment> segments;                     // in order of address, and apart
+  std::vector<std::span<const std::byte>> contents;  // of each segment; the rest of it is zero
+  std::vector<Symbol> symbols;                       // those that have an address
+  std::vector<Relocation> relocations;
+  std::vector<std::string_view> metadataNotes;
+  Sections unloadedSections;
+
+  // Throws InputError.
+  static ElfFile parse(std::span<const std::byte> bytes);
+  static std::size_t sizeInMemory(const void* image);
+
+  const Segment* segmentAt(std::uint64_t address) const;
+  // What the file holds from `address` to the end of its segment.
+  std::span<const std::byte> bytesAt(std::uint64_t address) const;
+};
+
+}  // namespace gcnkit

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "object/elf_file.h"
+#include "object/source_place.h"
+
+namespace gcnkit {
+
+// The lines of a code object, from DWARF. Damaged tables give fewer lines, never an error: the code still
+// runs.
+class LineTable {
+ public:
+  explicit LineTable(const Sections& sections);
+
+  std::vector<SourceLine> linesAt(std::uint64_t address) const;
+
+ private:
+  struct Range {
+    std::uint64_t begin, end;
+    std::uint32_t file, line, discriminator;
+  };
+  std::vector<Range> ranges_;  // in order of address
+  std::vector<std::string> files_;
+};
+
+}  // namespace gcnkit
