@@ -1,36 +1,106 @@
 #include "object/assembler.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
 
 #include "object/clang.h"
+#include "object/clang_messages.h"
+#include "object/elf_file.h"
+#include "object/instrument.h"
 #include "object/read_file.h"
+#include "object/source_text.h"
 #include "object/toolchain.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
+namespace {
 
-Assembled assemble(const std::filesystem::path& source, const AssemblyOptions& options) {
-  const ScratchFolder scratch;
-  const auto output = scratch.path() / "out.hsaco";
-  std::vector<std::string> arguments = {"-x",
-                                        "assembler",
-                                        "-target",
-                                        "amdgcn-amd-amdhsa",
-                                        "-g",
-                                        "-mcpu=" + options.target.text(),
-                                        fmt::format("-mcode-object-version={}", options.codeObjectVersion)};
-  auto definitions = options.definitions;
-  if (options.wave64) {
-    arguments.emplace_back("-mwavefrontsize64");
-    definitions.emplace_back("gcnkit_wave64=1");
+namespace fs = std::filesystem;
+using Arguments = std::vector<std::string>;
+
+Arguments targetArguments(const AssemblyOptions& options, const std::vector<fs::path>& includePaths) {
+  Arguments arguments = {"-target", "amdgcn-amd-amdhsa", "-mcpu=" + options.target.text(),
+                         fmt::format("-mcode-object-version={}", options.codeObjectVersion)};
+  if (options.wave64) arguments.emplace_back("-mwavefrontsize64");
+  for (const fs::path& folder : includePaths) arguments.push_back("-I" + ("." / folder).string());
+  return arguments;
+}
+
+void addDefinitions(const AssemblyOptions& options, Arguments& arguments) {
+  const llvm::Regex form("^[A-Za-z_.$][A-Za-z0-9_.$]*=-?(0[xX][0-9A-Fa-f]+|0[bB][01]+|[0-9]+)$");
+  for (const std::string& definition : options.definitions) {
+    if (!form.match(definition)) {
+      throw InputError(fmt::format("the definition '{}' is not of the form NAME=INTEGER", definition));
+    }
+    arguments.push_back("-Wa,-defsym," + definition);
   }
-  for (const auto& definition : definitions) arguments.push_back("-Wa,-defsym," + definition);
-  for (const auto& folder : options.includePaths) arguments.push_back("-I" + folder.string());
-  arguments.push_back("-I" + std::filesystem::absolute(source).parent_path().string());
-  arguments.insert(arguments.end(), {"-I" + macroFolder().string(), "-o", output, source});
-  ClangResult result = runClang(arguments, scratch);
-  if (!result.succeeded) throw InputError(result.messages);
-  return {readFile(output, 256), std::move(result.messages)};
+  if (options.wave64) arguments.emplace_back("-Wa,-defsym,gcnkit_wave64=1");
+}
+
+[[noreturn]] void fail(const fs::path& source, const ClangResult& result, std::string messages) {
+  if (!result.limitReached.empty()) {
+    // What a tool prints as it dies is of no use, but errors that came in a flood are.
+    if (messages.find(": error: ") == std::string::npos || !result.limitReached.ends_with("messages"))
+      messages.clear();
+    messages += fmt::format("{}: error: assembly passed the limit of {}; does something repeat without end?",
+                            source.string(), result.limitReached);
+  }
+  if (messages.empty())
+    messages = fmt::format("{}: error: clang failed\n{}", source.string(), result.messages);
+  while (messages.ends_with('\n')) messages.pop_back();
+  throw InputError(messages);
+}
+
+// A .S name asks for the C preprocessor. It would misread some comments, so it runs only if it has work to
+// do.
+bool needsPreprocessor(const fs::path& source, const std::string& text) {
+  return source.extension() == ".S" &&
+         llvm::Regex("^[ \t]*#(define|include|if|ifdef|ifndef)[ \t\"<(]", llvm::Regex::Newline).match(text);
+}
+
+std::string preprocess(const fs::path& source, const std::string& text, Arguments arguments,
+                       const ScratchFolder& scratch) {
+  const fs::path input =
+      scratch.write("source.S", fmt::format("#line 1 {}\n{}", stringLiteral(source.string()), text));
+  const fs::path output = scratch.path() / "preprocessed";
+  arguments.insert(arguments.end(), {"-E", "-nogpulib", "-o", output, input});
+  const ClangResult result = runClang(arguments, scratch);
+  if (!result.succeeded) fail(source, result, result.messages);
+  return readSourceText(output);
+}
+
+}  // namespace
+
+Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
+  std::string text = readSourceText(source);
+  std::vector<fs::path> includePaths = options.includePaths;
+  includePaths.insert(includePaths.end(), {source.parent_path(), macroFolder()});
+  Arguments arguments = targetArguments(options, includePaths);
+
+  const ScratchFolder scratch;
+  if (needsPreprocessor(source, text)) text = preprocess(source, text, arguments, scratch);
+  const fs::path output = scratch.path() / "out.hsaco";
+  addDefinitions(options, arguments);
+  arguments.insert(arguments.end(), {"-Wl,--threads=1", "-o", output});
+
+  // One pass, unless macro arguments name files to include: only clang can tell which those are.
+  Program program(source, text, includePaths);
+  while (true) {
+    const Instrumented instrumented = instrument(program, scratch.path());
+    for (const Instrumented::Copy& copy : instrumented.copies) scratch.write(copy.path, copy.text);
+    Arguments command = arguments;
+    command.push_back(instrumented.copies.front().path);
+    const ClangResult result = runClang(command, scratch);
+
+    bool incomplete = false;
+    for (const std::string& name : computedIncludes(result.messages))
+      incomplete |= program.addComputedInclude(name);
+    if (incomplete) continue;
+    std::string messages = translateMessages(result.messages, instrumented, program);
+    if (!result.succeeded) fail(source, result, std::move(messages));
+    return {readFile(output, kMaxCodeObjectBytes >> 20), std::move(messages)};
+  }
 }
 
 }  // namespace gcnkit

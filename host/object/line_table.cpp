@@ -28,7 +28,8 @@ std::unique_ptr<llvm::MemoryBuffer> contentsOf(std::string_view name, const Sect
 }
 
 // The path as its author gave it where that still leads to the file, and otherwise the full one.
-std::string fileName(const llvm::DWARFDebugLine::LineTable& table, unsigned index, const char* folder) {
+std::string fileName(const llvm::DWARFDebugLine::LineTable& table, unsigned index, const char* unitFolder) {
+  const llvm::StringRef folder = unitFolder != nullptr ? unitFolder : "";
   using Kind = llvm::DILineInfoSpecifier::FileLineInfoKind;
   std::string given;
   std::string full;
@@ -55,25 +56,38 @@ LineTable::LineTable(const Sections& sections) {
     const auto* table =
         llvm::expectedToOptional(dwarf->getLineTableForUnit(unit.get(), ignore)).value_or(nullptr);
     if (table == nullptr || !seen.insert(table).second) continue;
-    std::map<unsigned, std::uint32_t> fileIndices;
+    const std::uint32_t unitIndex = files_.size();
+    std::vector<std::string>& files = files_.emplace_back();
+    for (std::size_t number = 0; number <= table->Prologue.FileNames.size(); ++number) {
+      files.push_back(fileName(*table, number, unit->getCompilationDir()));
+    }
     for (std::size_t index = 0; index + 1 < table->Rows.size(); ++index) {
       const auto& row = table->Rows[index];
       const std::uint64_t end = table->Rows[index + 1].Address.Address;
       if (row.EndSequence || row.Line == 0 || end <= row.Address.Address) continue;
-      const auto [file, added] = fileIndices.try_emplace(row.File, files_.size());
-      if (added) files_.push_back(fileName(*table, row.File, unit->getCompilationDir()));
-      ranges_.push_back({row.Address.Address, end, file->second, row.Line, row.Discriminator});
+      ranges_.push_back({row.Address.Address, end, unitIndex, row.File, row.Line, row.Discriminator});
     }
   }
   std::ranges::sort(ranges_, {}, &Range::begin);
+
+  const auto calls = sections.find(CallTable::kSection);
+  if (calls != sections.end()) calls_ = CallTable(calls->second.bytes);
 }
 
 std::vector<SourceLine> LineTable::linesAt(std::uint64_t address) const {
   const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::begin);
-  if (after == ranges_.begin()) return {};
+  if (after == ranges_.begin() || address >= after[-1].end) return {};
   const Range& range = after[-1];
-  if (address >= range.end || files_[range.file].empty()) return {};
-  return {{files_[range.file], range.line}};
+  std::vector<CallTable::Site> sites = calls_.callersOf(range.discriminator);
+  sites.insert(sites.begin(), {range.file, range.line});
+
+  const std::vector<std::string>& files = files_[range.unit];
+  std::vector<SourceLine> lines;
+  for (const CallTable::Site& site : sites) {
+    if (site.file >= files.size() || files[site.file].empty()) break;
+    lines.push_back({files[site.file], site.line});
+  }
+  return lines;
 }
 
 }  // namespace gcnkit

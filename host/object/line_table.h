@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "object/call_table.h"
 #include "object/elf_file.h"
 #include "object/source_place.h"
 
 namespace gcnkit {
 
-// The lines of a code object, from DWARF. Damaged tables give fewer lines, never an error: the code still
-// runs.
+// The lines of a code object, from DWARF and our table of calls. Damaged tables give fewer lines, never an
+// error: the code still runs.
 class LineTable {
  public:
   explicit LineTable(const Sections& sections);
@@ -20,10 +21,11 @@ class LineTable {
  private:
   struct Range {
     std::uint64_t begin, end;
-    std::uint32_t file, line, discriminator;
+    std::uint32_t unit, file, line, discriminator;
   };
-  std::vector<Range> ranges_;  // in order of address
-  std::vector<std::string> files_;
+  std::vector<Range> ranges_;                    // in order of address
+  std::vector<std::vector<std::string>> files_;  // by compile unit and file number
+  CallTable calls_;
 };
 
 }  // namespace gcnkit
