@@ -1,0 +1,64 @@
+#include "instructions/text.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <charconv>
+
+#include "target/input_error.h"
+
+namespace gcnkit::cases {
+
+std::string_view trim(std::string_view text) {
+  const auto first = text.find_first_not_of(" \t\r");
+  if (first == text.npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r") - first + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += (text[at] == '(') - (text[at] == ')');
+    if (depth > 0 || (text[at] == '\t' ? ' ' : text[at]) != separator) continue;
+    parts.emplace_back(trim(text.substr(start, at - start)));
+    start = at + 1;
+  }
+  parts.emplace_back(trim(text.substr(start)));
+  return parts;
+}
+
+std::vector<std::string> words(std::string_view text) {
+  auto parts = split(text, ' ');
+  std::erase(parts, "");
+  return parts;
+}
+
+bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+std::string_view takeName(std::string_view& text) {
+  std::size_t size = 0;
+  while (size < text.size() && (std::isalnum(static_cast<unsigned char>(text[size])) || text[size] == '_'))
+    ++size;
+  const auto name = text.substr(0, size);
+  text.remove_prefix(size);
+  return name;
+}
+
+unsigned parseCount(std::string_view text, unsigned limit) {
+  auto digits = text;
+  const int base = consume(digits, "0x") ? 16 : 10;
+  unsigned count = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), count, base);
+  if (error != std::errc() || end != digits.end() || count > limit) {
+    throw InputError(fmt::format("'{}' is not a number from 0 to {}", text, limit));
+  }
+  return count;
+}
+
+}  // namespace gcnkit::cases
