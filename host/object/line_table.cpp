@@ -1,16 +1,16 @@
 #include "object/line_table.h"
 
-#include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Object/Decompressor.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
-#include <set>
 
 namespace gcnkit {
 namespace {
 
+constexpr std::uint8_t kAddressBytes = 8;
 constexpr std::uint64_t kMaxCompressionRatio = 1000;
 
 void ignore(llvm::Error error) { llvm::consumeError(std::move(error)); }
@@ -27,14 +27,71 @@ std::unique_ptr<llvm::MemoryBuffer> contentsOf(std::string_view name, const Sect
   return buffer;
 }
 
+// Skips a DWARF 5 list of directories or files, if each of its fields has a form that DWARF allows there.
+bool skipEntries(const llvm::DataExtractor& data, std::uint64_t& offset, llvm::dwarf::FormParams parameters) {
+  using namespace llvm::dwarf;
+  constexpr std::array kAllowed = {DW_FORM_string, DW_FORM_line_strp, DW_FORM_strp,   DW_FORM_udata, DW_FORM_data1,
+                                   DW_FORM_data2,  DW_FORM_data4,     DW_FORM_data8, DW_FORM_data16, DW_FORM_block};
+  if (!data.isValidOffset(offset)) return false;
+  std::vector<Form> forms(data.getU8(&offset));
+  for (Form& form : forms) {
+    data.getULEB128(&offset);
+    const std::uint64_t code = data.getULEB128(&offset);
+    if (std::ranges::count(kAllowed, code) == 0) return false;
+    form = static_cast<Form>(code);
+  }
+  const std::uint64_t count = data.getULEB128(&offset);
+  if (count > 0 && forms.empty()) return false;
+  for (std::uint64_t entry = 0; entry < count; ++entry) {
+    for (const Form form : forms) {
+      const std::uint64_t start = offset;
+      llvm::DWARFFormValue::skipValue(form, data, &offset, parameters);
+      if (offset <= start || offset > data.size()) return false;
+    }
+  }
+  return true;
+}
+
+// LLVM's parser crashes on an unknown form in a table's header, so look before it does.
+bool hasSoundHeader(const llvm::DWARFDataExtractor& data, std::uint64_t offset) {
+  const llvm::dwarf::DwarfFormat format = data.getInitialLength(&offset).second;
+  const llvm::dwarf::FormParams parameters{data.getU16(&offset), kAddressBytes, format};
+  if (parameters.Version < 5) return true;
+  if (data.getU8(&offset) != kAddressBytes) return false;
+  offset += parameters.getDwarfOffsetByteSize() + 6;  // from segment_selector_size to line_range
+  const unsigned opcodeBase = data.getU8(&offset);
+  offset += std::max(opcodeBase, 1U) - 1;
+  return skipEntries(data, offset, parameters) && skipEntries(data, offset, parameters);
+}
+
+// The tables are walked in order. Finding them through .debug_info is not safe from damage in LLVM.
+void forEachTable(const Sections& sections, auto visit) {
+  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+  for (const std::string_view name : {".debug_line", ".debug_line_str", ".debug_str"}) {
+    const auto section = sections.find(name);
+    if (section == sections.end()) continue;
+    if (auto buffer = contentsOf(name, section->second)) buffers[name.substr(1)] = std::move(buffer);
+  }
+  const auto dwarf = llvm::DWARFContext::create(buffers, kAddressBytes, true, ignore, ignore);
+  const llvm::StringRef bytes = dwarf->getDWARFObj().getLineSection().Data;
+  for (std::uint64_t start = 0, end = 0; start < bytes.size(); start = end) {
+    const std::uint64_t length = llvm::DWARFDataExtractor(bytes, true, kAddressBytes).getInitialLength(&end).first;
+    if (end == start || length > bytes.size() - end) return;
+    end += length;
+    llvm::DWARFDataExtractor data(bytes.take_front(end), true, kAddressBytes);
+    llvm::DWARFDebugLine::LineTable table;
+    if (!hasSoundHeader(data, start)) continue;
+    if (!llvm::errorToBool(table.parse(data, &start, *dwarf, nullptr, ignore))) visit(table);
+  }
+}
+
 // The path as its author gave it where that still leads to the file, and otherwise the full one.
-std::string fileName(const llvm::DWARFDebugLine::LineTable& table, unsigned index, const char* unitFolder) {
-  const llvm::StringRef folder = unitFolder != nullptr ? unitFolder : "";
+std::string fileName(const llvm::DWARFDebugLine::LineTable& table, unsigned index) {
   using Kind = llvm::DILineInfoSpecifier::FileLineInfoKind;
   std::string given;
   std::string full;
-  table.getFileNameByIndex(index, folder, Kind::RelativeFilePath, given);
-  table.getFileNameByIndex(index, folder, Kind::AbsoluteFilePath, full);
+  table.getFileNameByIndex(index, "", Kind::RelativeFilePath, given);
+  table.getFileNameByIndex(index, "", Kind::AbsoluteFilePath, full);
   std::error_code error;
   return std::filesystem::equivalent(given, full, error) ? given : full;
 }
@@ -42,32 +99,19 @@ std::string fileName(const llvm::DWARFDebugLine::LineTable& table, unsigned inde
 }  // namespace
 
 LineTable::LineTable(const Sections& sections) {
-  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> buffers;
-  for (const std::string_view name : {".debug_info", ".debug_abbrev", ".debug_line", ".debug_line_str",
-                                      ".debug_str", ".debug_str_offsets"}) {
-    const auto section = sections.find(name);
-    if (section == sections.end()) continue;
-    if (auto buffer = contentsOf(name, section->second)) buffers[name.substr(1)] = std::move(buffer);
-  }
-  const auto dwarf = llvm::DWARFContext::create(buffers, 8, true, ignore, ignore);
-
-  std::set<const void*> seen;
-  for (const auto& unit : dwarf->compile_units()) {
-    const auto* table =
-        llvm::expectedToOptional(dwarf->getLineTableForUnit(unit.get(), ignore)).value_or(nullptr);
-    if (table == nullptr || !seen.insert(table).second) continue;
-    const std::uint32_t unitIndex = files_.size();
+  forEachTable(sections, [&](const llvm::DWARFDebugLine::LineTable& table) {
+    const std::uint32_t tableIndex = files_.size();
     std::vector<std::string>& files = files_.emplace_back();
-    for (std::size_t number = 0; number <= table->Prologue.FileNames.size(); ++number) {
-      files.push_back(fileName(*table, number, unit->getCompilationDir()));
+    for (std::size_t number = 0; number <= table.Prologue.FileNames.size(); ++number) {
+      files.push_back(fileName(table, number));
     }
-    for (std::size_t index = 0; index + 1 < table->Rows.size(); ++index) {
-      const auto& row = table->Rows[index];
-      const std::uint64_t end = table->Rows[index + 1].Address.Address;
+    for (std::size_t index = 0; index + 1 < table.Rows.size(); ++index) {
+      const auto& row = table.Rows[index];
+      const std::uint64_t end = table.Rows[index + 1].Address.Address;
       if (row.EndSequence || row.Line == 0 || end <= row.Address.Address) continue;
-      ranges_.push_back({row.Address.Address, end, unitIndex, row.File, row.Line, row.Discriminator});
+      ranges_.push_back({row.Address.Address, end, tableIndex, row.File, row.Line, row.Discriminator});
     }
-  }
+  });
   std::ranges::sort(ranges_, {}, &Range::begin);
 
   const auto calls = sections.find(CallTable::kSection);
@@ -81,7 +125,7 @@ std::vector<SourceLine> LineTable::linesAt(std::uint64_t address) const {
   std::vector<CallTable::Site> sites = calls_.callersOf(range.discriminator);
   sites.insert(sites.begin(), {range.file, range.line});
 
-  const std::vector<std::string>& files = files_[range.unit];
+  const std::vector<std::string>& files = files_[range.table];
   std::vector<SourceLine> lines;
   for (const CallTable::Site& site : sites) {
     if (site.file >= files.size() || files[site.file].empty()) break;

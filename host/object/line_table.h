@@ -21,10 +21,10 @@ class LineTable {
  private:
   struct Range {
     std::uint64_t begin, end;
-    std::uint32_t unit, file, line, discriminator;
+    std::uint32_t table, file, line, discriminator;
   };
   std::vector<Range> ranges_;                    // in order of address
-  std::vector<std::vector<std::string>> files_;  // by compile unit and file number
+  std::vector<std::vector<std::string>> files_;  // by DWARF table and file number
   CallTable calls_;
 };
 
