@@ -39,12 +39,9 @@ void addDefinitions(const AssemblyOptions& options, Arguments& arguments) {
 }
 
 [[noreturn]] void fail(const fs::path& source, const ClangResult& result, std::string messages) {
-  if (!result.limitReached.empty()) {
-    // What a tool prints as it dies is of no use, but errors that came in a flood are.
-    if (messages.find(": error: ") == std::string::npos || !result.limitReached.ends_with("messages"))
-      messages.clear();
-    messages += fmt::format("{}: error: assembly passed the limit of {}; does something repeat without end?",
-                            source.string(), result.limitReached);
+  if (!result.cutShort.empty()) {
+    messages += fmt::format("{}: error: {}; does something repeat or grow without end?", source.string(),
+                            result.cutShort);
   }
   if (messages.empty())
     messages = fmt::format("{}: error: clang failed\n{}", source.string(), result.messages);
@@ -82,7 +79,7 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
   if (needsPreprocessor(source, text)) text = preprocess(source, text, arguments, scratch);
   const fs::path output = scratch.path() / "out.hsaco";
   addDefinitions(options, arguments);
-  arguments.insert(arguments.end(), {"-Wl,--threads=1", "-o", output});
+  arguments.insert(arguments.end(), {"-I" + scratch.path().string(), "-Wl,--threads=1", "-o", output});
 
   // One pass, unless macro arguments name files to include: only clang can tell which those are.
   Program program(source, text, includePaths);

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -26,20 +25,31 @@ std::string shellWord(std::string_view text) {
   return word + "'";
 }
 
-std::string limitBehind(int status, std::string_view messages) {
-  const auto stoppedBy = [&](int signal, std::string_view words) {
-    return (WIFSIGNALED(status) && WTERMSIG(status) == signal) || messages.find(words) != std::string::npos;
+// The driver runs its tools as children, so their fate is known only from what it prints.
+std::string whyCutShort(int status, std::string_view messages) {
+  const auto says = [&](std::string_view words) { return messages.find(words) != std::string::npos; };
+  const auto passed = [](unsigned limit, std::string_view unit) {
+    return fmt::format("assembly passed the limit of {} {}", limit, unit);
   };
-  if (messages.size() >= kMaxMessageMebibytes << 20)
-    return fmt::format("{} MiB of messages", kMaxMessageMebibytes);
-  if (stoppedBy(SIGXCPU, "CPU time limit exceeded"))
-    return fmt::format("{} s of processor time", kMaxSeconds);
-  if (stoppedBy(SIGXFSZ, "File size limit exceeded"))
-    return fmt::format("{} MiB of output", kMaxFileMebibytes);
-  if (messages.find("out of memory") != std::string::npos) {
-    return fmt::format("{} MiB of memory", kMaxMemoryMebibytes);
+  if (messages.size() >= kMaxMessageMebibytes << 20) return passed(kMaxMessageMebibytes, "MiB of messages");
+  if (says("CPU time limit exceeded")) return passed(kMaxSeconds, "s of processor time");
+  if (says("File size limit exceeded")) return passed(kMaxFileMebibytes, "MiB of output");
+  if (says("LLVM ERROR: out of memory")) return passed(kMaxMemoryMebibytes, "MiB of memory");
+  if (WIFSIGNALED(status) || says("command failed due to signal")) {
+    return fmt::format("clang crashed, as it may when it passes the limit of {} MiB of memory",
+                       kMaxMemoryMebibytes);
   }
   return "";
+}
+
+// A request for a bug report, a stack dump or half a line is of no use to the user.
+void dropLastWords(std::string& messages) {
+  std::size_t end = messages.size();
+  for (const char* words :
+       {"LLVM ERROR: out of memory", "PLEASE submit a bug report", "unable to execute command"}) {
+    end = std::min(end, messages.find(words));
+  }
+  messages.resize(messages.rfind('\n', end) + 1);
 }
 
 }  // namespace
@@ -88,7 +98,8 @@ ClangResult runClang(const std::vector<std::string>& arguments, const ScratchFol
                                  clangPath().string()));
   }
   result.succeeded = status == 0;
-  if (!result.succeeded) result.limitReached = limitBehind(status, result.messages);
+  if (!result.succeeded) result.cutShort = whyCutShort(status, result.messages);
+  if (!result.cutShort.empty()) dropLastWords(result.messages);
   return result;
 }
 

@@ -25,7 +25,7 @@ class ScratchFolder {
 struct ClangResult {
   bool succeeded = false;
   std::string messages;
-  std::string limitReached;  // in words; empty if none was
+  std::string cutShort;  // why, if it crashed or reached a limit
 };
 
 // Runs clang within limits on time, memory and output. Throws InputError if there is no clang to run.

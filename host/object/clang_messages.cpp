@@ -20,6 +20,28 @@ bool isVersion2Directive(std::string_view word) {
          word == ".amd_kernel_code_t" || word == ".amd_amdgpu_hsa_metadata";
 }
 
+// Better words for the errors that clang leaves a riddle.
+std::optional<std::string> adviceOn(StringRef error, const Statement* statement) {
+  if (statement != nullptr && isVersion2Directive(statement->word)) {
+    return statement->word +
+           " belongs to code object v2, which LLVM no longer assembles. Remove the .hsa_code_object_* and"
+           " .amdgpu_hsa_kernel lines, replace each .amd_kernel_code_t block with an .amdhsa_kernel block in"
+           " .rodata, and list the kernel's arguments in an .amdgpu_metadata block";
+  }
+  if (error.starts_with("macros cannot be nested")) {
+    return error.split(". ").first.str() + "; does a macro call itself without end?";
+  }
+  if (error == "invalid HSA metadata") {
+    return "invalid HSA metadata in the block that ends here. It must be YAML with amdhsa.version and "
+           "amdhsa.kernels."
+           " Each kernel needs .name, .symbol, .kernarg_segment_size, .kernarg_segment_align,"
+           " .group_segment_fixed_size, .private_segment_fixed_size, .wavefront_size, .sgpr_count, "
+           ".vgpr_count and"
+           " .max_flat_workgroup_size, and each argument .offset, .size and a known .value_kind";
+  }
+  return std::nullopt;
+}
+
 // An error or warning, with the lines that belong to it.
 struct Message {
   std::string text;
@@ -82,17 +104,9 @@ class Translator {
     } else {
       place += ":" + column.str();
     }
-    if (words.starts_with("macros cannot be nested")) {
+    if (const auto advice = severity == "error" ? adviceOn(words, statement) : std::nullopt) {
       message.last = true;
-      text = words.split(". ").first.str() + "; does a macro call itself without end?";
-    }
-    if (severity == "error" && statement != nullptr && isVersion2Directive(statement->word)) {
-      message.last = true;
-      text =
-          statement->word +
-          " belongs to code object v2, which LLVM no longer assembles. Remove the .hsa_code_object_* and"
-          " .amdgpu_hsa_kernel lines, replace each .amd_kernel_code_t block with an .amdhsa_kernel block in"
-          " .rodata, and list the kernel's arguments in an .amdgpu_metadata block";
+      text = *advice;
     }
     message.text += std::exchange(includes_, "");
     message.text += fmt::format("{}: {}: {}\n{}\n{}", place, severity.str(), text, quote.str(), pointer);

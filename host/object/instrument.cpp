@@ -63,7 +63,7 @@ class Writer {
       : program_(program), recording_(!program.hasOwnLineTable()) {
     fileNumbers_[program.files().front().path.string()] = 0;
     for (const Program::File& file : program.files()) {
-      out_.copies.push_back({.path = folder / fmt::format("{}.s", out_.copies.size())});
+      out_.copies.push_back({.path = folder / fmt::format("gcnkit_copy_{}.s", out_.copies.size())});
       for (const Statement& statement : file.statements) {
         fileNumbers_.try_emplace(statement.origin.file, fileNumbers_.size());
       }
@@ -166,8 +166,8 @@ class Writer {
   void includeCopy(std::size_t index) {
     const std::string& unreadable = program_.files()[index].unreadable;
     if (!unreadable.empty()) return refuse(unreadable);
-    const std::string labels = statement_->text.substr(0, statement_->text.find(statement_->word));
-    keep(labels + ".include " + stringLiteral(out_.copies[index].path.string()));
+    // By name alone: under .altmacro a folder called tmp would be taken for a parameter of that name.
+    keep(statement_->labels + ".include " + stringLiteral(out_.copies[index].path.filename().string()));
   }
 
   void limitRepeats() {

@@ -30,7 +30,7 @@ struct Instrumented {
   std::vector<const Statement*> origins;
 };
 
-// The copies are meant for `folder`, and point into `program`.
+// The copies are meant for `folder`, which must be on the include path. They point into `program`.
 Instrumented instrument(const Program& program, const std::filesystem::path& folder);
 
 // As a string literal for the assembler or the C preprocessor.

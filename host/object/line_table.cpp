@@ -30,8 +30,9 @@ std::unique_ptr<llvm::MemoryBuffer> contentsOf(std::string_view name, const Sect
 // Skips a DWARF 5 list of directories or files, if each of its fields has a form that DWARF allows there.
 bool skipEntries(const llvm::DataExtractor& data, std::uint64_t& offset, llvm::dwarf::FormParams parameters) {
   using namespace llvm::dwarf;
-  constexpr std::array kAllowed = {DW_FORM_string, DW_FORM_line_strp, DW_FORM_strp,   DW_FORM_udata, DW_FORM_data1,
-                                   DW_FORM_data2,  DW_FORM_data4,     DW_FORM_data8, DW_FORM_data16, DW_FORM_block};
+  constexpr std::array kAllowed = {DW_FORM_string, DW_FORM_line_strp, DW_FORM_strp,  DW_FORM_udata,
+                                   DW_FORM_data1,  DW_FORM_data2,     DW_FORM_data4, DW_FORM_data8,
+                                   DW_FORM_data16, DW_FORM_block};
   if (!data.isValidOffset(offset)) return false;
   std::vector<Form> forms(data.getU8(&offset));
   for (Form& form : forms) {
@@ -75,7 +76,8 @@ void forEachTable(const Sections& sections, auto visit) {
   const auto dwarf = llvm::DWARFContext::create(buffers, kAddressBytes, true, ignore, ignore);
   const llvm::StringRef bytes = dwarf->getDWARFObj().getLineSection().Data;
   for (std::uint64_t start = 0, end = 0; start < bytes.size(); start = end) {
-    const std::uint64_t length = llvm::DWARFDataExtractor(bytes, true, kAddressBytes).getInitialLength(&end).first;
+    const std::uint64_t length =
+        llvm::DWARFDataExtractor(bytes, true, kAddressBytes).getInitialLength(&end).first;
     if (end == start || length > bytes.size() - end) return;
     end += length;
     llvm::DWARFDataExtractor data(bytes.take_front(end), true, kAddressBytes);

@@ -16,7 +16,8 @@ struct Statement {
   };
 
   SourceLine origin;
-  std::string text;      // as written, but for block comments that span lines
+  std::string text;  // as written, but for block comments that span lines
+  std::string labels;
   std::string word;      // the mnemonic, directive or macro name, after any labels
   std::string operands;  // without comments
   Block block = Block::None;

@@ -1,0 +1,1 @@
+gcnkit_add_tests(object gcnkit_object Threads::Threads)
