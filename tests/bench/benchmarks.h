@@ -1,0 +1,13 @@
+#pragma once
+
+namespace gcnkit::bench {
+
+// Each benchmark sets the counter "figure", and may set "at_most" or "at_least" for its goal. The first part
+// of its name says what the figure is.
+
+// ratio/, threads/ and memory/
+void addComparisons();
+// sweep/
+void addSweep();
+
+}  // namespace gcnkit::bench

@@ -1,0 +1,143 @@
+// Runs each workload on the emulator and on the host.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "benchmarks.h"
+#include "gpu.h"
+#include "measure.h"
+#include "workloads.h"
+
+namespace gcnkit::bench {
+namespace {
+
+constexpr unsigned kGroupSize = 256;
+constexpr int kPairs = 5;
+constexpr double kSpeedUpGoal = 1.8;
+constexpr double kExtraMegabytesGoal = 100;
+
+std::string nameOf(const Build& build) { return fmt::format("{}-wave{}", build.target, build.waveSize); }
+
+// A workload with its buffers on both sides. It has run once on each, with the same result.
+class Pair {
+ public:
+  Pair(const Workload& workload, const Build& build)
+      : workload_(workload), kernel_(build.target, nameOf(build), workload.kernel) {
+    emulate();
+    runNative();
+    verify();
+  }
+
+  void emulate() const {
+    const auto [p0, p1, p2] = workload_.parameters;
+    kernel_.run(workload_.groups, kGroupSize, gpuOut_.get(), gpuA_.get(), gpuB_.get(), workload_.n, p0, p1,
+                p2);
+  }
+
+  void runNative() const {
+    const auto [p0, p1, p2] = workload_.parameters;
+    workload_.native(hostOut_.get(), hostA_.get(), hostB_.get(), workload_.n, p0, p1, p2);
+  }
+
+ private:
+  static Bytes onHost(const Input& input) {
+    if (input.bytes == 0) return {nullptr, nullptr};
+    Bytes bytes = hostBytes(input.bytes);
+    input.fill({bytes.get(), input.bytes});
+    return bytes;
+  }
+
+  static Bytes onDevice(const Input& input) {
+    if (input.bytes == 0) return {nullptr, nullptr};
+    Bytes bytes = deviceBytes(input.bytes);
+    check(hipMemcpy(bytes.get(), onHost(input).get(), input.bytes, hipMemcpyHostToDevice));
+    return bytes;
+  }
+
+  // In pieces, so that no copy of the output counts as the emulator's memory.
+  void verify() const {
+    std::vector<std::byte> piece(1 << 16);
+    for (std::size_t at = 0; at < workload_.outputBytes; at += piece.size()) {
+      piece.resize(std::min(piece.size(), workload_.outputBytes - at));
+      check(hipMemcpy(piece.data(), gpuOut_.get() + at, piece.size(), hipMemcpyDeviceToHost));
+      const auto wrong = std::mismatch(piece.begin(), piece.end(), hostOut_.get() + at).first;
+      if (wrong != piece.end()) {
+        throw std::runtime_error(fmt::format("the results differ at byte {}", at + (wrong - piece.begin())));
+      }
+    }
+  }
+
+  const Workload& workload_;
+  GpuKernel kernel_;
+  Bytes gpuA_ = onDevice(workload_.a);
+  Bytes gpuB_ = onDevice(workload_.b);
+  Bytes gpuOut_ = deviceBytes(workload_.outputBytes);
+  Bytes hostA_ = onHost(workload_.nativeA.value_or(workload_.a));
+  Bytes hostB_ = onHost(workload_.nativeB.value_or(workload_.b));
+  Bytes hostOut_ = hostBytes(workload_.outputBytes);
+};
+
+// Takes the two timings in turn, so that a change in the machine's pace reaches both.
+void compare(benchmark::State& state, const std::function<double()>& first,
+             const std::function<double()>& second) {
+  std::vector<double> firsts, seconds, ratios;
+  for ([[maybe_unused]] auto iteration : state) {
+    firsts.push_back(first());
+    seconds.push_back(second());
+    ratios.push_back(firsts.back() / seconds.back());
+    state.SetIterationTime(firsts.back());
+  }
+  state.counters["figure"] = median(ratios);
+  state.SetLabel(fmt::format("{:.2f} ms / {:.2f} ms", median(firsts) * 1e3, median(seconds) * 1e3));
+}
+
+void measureRatio(benchmark::State& state, const Workload& workload, const Build& build) {
+  const Pair pair(workload, build);
+  compare(
+      state, [&] { return cpuSeconds([&] { pair.emulate(); }); },
+      [&] { return cpuSeconds([&] { pair.runNative(); }); });
+  if (workload.goal) state.counters["at_most"] = *workload.goal;
+}
+
+void measureSpeedUp(benchmark::State& state, const Workload& workload, const Build& build) {
+  useCpus(2);
+  const Pair pair(workload, build);
+  const auto on = [&](int cpus) {
+    useCpus(cpus);
+    return wallSeconds([&] { pair.emulate(); });
+  };
+  compare(state, [&] { return on(1); }, [&] { return on(2); });
+  state.counters["at_least"] = kSpeedUpGoal;
+}
+
+void measureMemory(benchmark::State& state, const Workload& workload, const Build& build) {
+  const auto buffers = static_cast<double>(2 * (workload.a.bytes + workload.b.bytes + workload.outputBytes));
+  for ([[maybe_unused]] auto iteration : state) {
+    const auto peak = static_cast<double>(peakResidentBytes([&] { const Pair pair(workload, build); }));
+    state.counters["figure"] = (peak - buffers) / 1e6;
+  }
+  state.counters["at_most"] = kExtraMegabytesGoal;
+  state.SetLabel(fmt::format("buffers take {:.0f} MB", buffers / 1e6));
+}
+
+void add(std::string_view kind, int iterations, auto measure, const Workload& workload, const Build& build) {
+  addBenchmark(fmt::format("{}/{}/{}", kind, workload.kernel, nameOf(build)), iterations,
+               [&, measure](benchmark::State& state) { measure(state, workload, build); });
+}
+
+}  // namespace
+
+void addComparisons() {
+  const auto& workloads = allWorkloads();
+  // First, while the process holds nothing from other benchmarks.
+  add("memory", 1, measureMemory, workloads.front(), workloads.front().builds.front());
+  for (const Workload& workload : workloads) {
+    for (const Build& build : workload.builds) add("ratio", kPairs, measureRatio, workload, build);
+  }
+  for (const Workload& workload : workloads) {
+    if (workload.goal) add("threads", kPairs, measureSpeedUp, workload, workload.builds.front());
+  }
+}
+
+}  // namespace gcnkit::bench

@@ -1,0 +1,6 @@
+TIMED(f32, "v_mac_f32 v32, v0, v1")
+TIMED(f32, "v_mad_f32 v32, v0, v1, v2")
+TIMED(f32, "v_mul_legacy_f32 v32, v0, v1")
+TIMED(f16, "v_mad_f16 v32, v0, v1, v2")
+TIMED(scratch, "buffer_load_dword v32, v21, s[0:3], 0 offen")
+TIMED(scratch, "buffer_store_dword v0, v21, s[0:3], 0 offen")
