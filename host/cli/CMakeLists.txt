@@ -1,0 +1,16 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gcnkit ${sources})
+find_package(CLI11 REQUIRED CONFIG)
+target_link_libraries(gcnkit PRIVATE
+  gcnkit_check gcnkit_hip_environment gcnkit_hip_headers CLI11::CLI11 ${CMAKE_DL_LIBS})
+gcnkit_use_llvm(gcnkit Support)
+
+set_source_files_properties(runtimes.cpp PROPERTIES COMPILE_DEFINITIONS "GCNKIT_ROCM_FOLDER=\"${GCNKIT_ROCM_FOLDER}\"")
+# CLI11 takes far longer to optimise than to run.
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS "GCNKIT_VERSION=\"${PROJECT_VERSION}\"")
+
+if(TARGET gcnkit_amdhip64)
+  add_dependencies(gcnkit gcnkit_amdhip64)
+endif()
+add_dependencies(gcnkit_hip gcnkit)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/command_line.h"
+
+namespace gcnkit::cli {
+
+std::unique_ptr<Command> buildCommand();
+std::unique_ptr<Command> execCommand();
+std::unique_ptr<Command> doctorCommand();
+
+}  // namespace gcnkit::cli

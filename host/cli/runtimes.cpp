@@ -1,0 +1,136 @@
+#include "cli/runtimes.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <hip/hip_runtime_api.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <unistd.h>
+
+#include "hip/environment.h"
+#include "target/input_error.h"
+
+// From HIP 6 a function's name may be a macro for its symbol, so it is expanded before it is quoted.
+#define GCNKIT_QUOTE(name) #name
+#define GCNKIT_FIND(library, function) \
+  reinterpret_cast<decltype(&(function))>(dlsym(library, GCNKIT_QUOTE(function)))
+
+namespace gcnkit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A second name for the emulator's library, which no RPATH can lead elsewhere.
+constexpr const char* kEmulatorAlias = "libgcnkit-hip.so";
+constexpr const char* kRebuild = "run `make` in gcnkit's source folder";
+
+std::string soname() { return fmt::format("libamdhip64.so.{}", HIP_VERSION_MAJOR); }
+
+fs::path emulatorFolder() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "gcnkit";
+}
+
+HipRuntime probe(const fs::path& file) {
+  HipRuntime runtime{.library = file};
+  void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (!library) return {.library = file, .problem = dlerror()};
+  const auto countDevices = GCNKIT_FIND(library, hipGetDeviceCount);
+  const auto describe = GCNKIT_FIND(library, hipGetDeviceProperties);
+  if (!countDevices || !describe)
+    return {.library = file, .problem = file.string() + " is not a HIP runtime"};
+  int count = 0;
+  if (countDevices(&count) != hipSuccess) count = 0;
+  for (int device = 0; device < count; ++device) {
+    hipDeviceProp_t properties{};
+    if (describe(&properties, device) != hipSuccess) break;
+    runtime.devices.push_back({properties.name, properties.gcnArchName});
+  }
+  return runtime;
+}
+
+void explainMissingCard(HipRuntime& rocm) {
+  if (access("/dev/kfd", F_OK) != 0) {
+    rocm.problem = "there is no /dev/kfd, so no AMD card with the amdgpu driver";
+    rocm.fix = "if there is a card, load amdgpu; give a container /dev/kfd and /dev/dri";
+  } else if (access("/dev/kfd", R_OK | W_OK) != 0) {
+    rocm.problem = "this user may not open /dev/kfd";
+    rocm.fix = "join the render group (sudo usermod -aG render $USER) and log in again";
+  } else {
+    rocm.problem = "ROCm's runtime finds no card that it supports";
+    rocm.fix = "check HIP_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES, and what rocminfo lists";
+  }
+}
+
+// The entries of a colon-separated variable, less what an outer `gcnkit exec` put there.
+std::vector<std::string> foreignEntries(const char* name) {
+  llvm::SmallVector<llvm::StringRef> entries;
+  if (!hip::variable(name).empty()) llvm::StringRef(hip::variable(name)).split(entries, ':');
+  std::vector<std::string> kept;
+  for (const llvm::StringRef entry : entries) {
+    if (!entry.ends_with(kEmulatorAlias) && !entry.ends_with("/lib/gcnkit")) kept.push_back(entry.str());
+  }
+  return kept;
+}
+
+// The user's own entries stay, after `first`.
+void setEntries(const char* name, const std::string& first = {}) {
+  std::vector<std::string> entries = foreignEntries(name);
+  if (!first.empty()) entries.insert(entries.begin(), first);
+  entries.empty() ? unsetenv(name) : setenv(name, llvm::join(entries, ":").c_str(), 1);
+}
+
+}  // namespace
+
+HipRuntime probeRocm() {
+  std::vector<fs::path> folders{"/opt/rocm/lib", GCNKIT_ROCM_FOLDER};
+  if (const fs::path root = hip::variable("ROCM_PATH"); !root.empty()) {
+    folders.insert(folders.begin(), fs::absolute(root / "lib"));
+  }
+  for (const fs::path& folder : folders) {
+    if (access((folder / soname()).c_str(), F_OK) != 0) continue;
+    HipRuntime rocm = probe(folder / soname());
+    if (!rocm.problem.empty()) {
+      rocm.fix = "reinstall ROCm's runtime, or set ROCM_PATH to one that works";
+    } else if (rocm.devices.empty()) {
+      explainMissingCard(rocm);
+    }
+    return rocm;
+  }
+  return {.problem = fmt::format("ROCm's {} is not installed", soname()),
+          .fix = "install libamdhip64-dev or ROCm, or set ROCM_PATH"};
+}
+
+HipRuntime probeEmulator() {
+  HipRuntime emulator = probe(emulatorFolder() / soname());
+  if (!emulator.problem.empty()) {
+    emulator.fix = kRebuild;
+  } else if (emulator.devices.empty()) {
+    emulator.problem = "it refuses its settings";
+    emulator.fix = "correct or unset the GCNKIT_ variable that the error above names";
+  }
+  return emulator;
+}
+
+void useRocm(const HipRuntime& rocm) {
+  const std::string folder = rocm.library.parent_path();
+  setEntries("LD_PRELOAD");
+  // The system's own folder is searched anyway. Naming it would put it ahead of the program's RUNPATH.
+  setEntries("LD_LIBRARY_PATH", folder.starts_with("/usr/lib") ? "" : folder);
+}
+
+void useEmulator() {
+  const std::string folder = emulatorFolder();
+  const std::string alias = folder + '/' + kEmulatorAlias;
+  if (!fs::exists(alias)) throw InputError(fmt::format("the emulator, {}, is missing; {}", alias, kRebuild));
+  if (folder.find_first_of(":;") != std::string::npos) {
+    throw InputError(
+        fmt::format("the dynamic loader cannot use {}: move gcnkit to a path with no : or ;", folder));
+  }
+  // A library that is already loaded answers for its soname, whatever the RPATH. LD_PRELOAD splits at spaces.
+  setEntries("LD_PRELOAD", folder.find(' ') == std::string::npos ? alias : kEmulatorAlias);
+  setEntries("LD_LIBRARY_PATH", folder);
+  // AddressSanitizer refuses to start behind a preloaded library, for fear that it replaces malloc.
+  setEntries("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+}  // namespace gcnkit::cli

@@ -1,0 +1,78 @@
+#include "hip/api.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#include "hip/environment.h"
+#include "hip/runtime.h"
+
+namespace gcnkit::hip {
+namespace {
+
+thread_local hipError_t lastError = hipSuccess;
+
+}  // namespace
+
+void report(const Diagnostic& diagnostic) {
+  const std::string text = variable(kJsonVariable) == "1" ? renderJson(diagnostic) : render(diagnostic);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void markCheckerError() {
+  const char* path = std::getenv(kErrorFileVariable);
+  if (!path) return;
+  // Never created here: once it is gone, so is the `gcnkit exec` that would read it.
+  const int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0) return;
+  if (write(file, "!", 1) != 1) std::perror(path);
+  close(file);
+}
+
+void refuse(hipError_t code, std::string rule, std::string message, std::string fix) {
+  report({.rule = std::move(rule), .message = std::move(message), .fix = std::move(fix)});
+  throw Failure{code};
+}
+
+hipError_t codeOfCurrentException() noexcept {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    return failure.code;
+  } catch (const std::bad_alloc&) {
+    return hipErrorOutOfMemory;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gcnkit: error: %s\n", error.what());
+    return hipErrorUnknown;
+  } catch (...) {
+    return hipErrorUnknown;
+  }
+}
+
+hipError_t recordLastError(hipError_t code) noexcept {
+  // Before HIP 7, a call that succeeds clears the last error.
+  if (HIP_VERSION_MAJOR < 7 || code != hipSuccess) lastError = code;
+  return code;
+}
+
+}  // namespace gcnkit::hip
+
+using namespace gcnkit::hip;
+
+hipError_t hipPeekAtLastError() {
+  hipError_t last = lastError;
+  (void)api([&] {
+    if (last == hipSuccess) last = currentGpu().fault;
+  });
+  return lastError = last;
+}
+
+hipError_t hipGetLastError() {
+  const hipError_t last = hipPeekAtLastError();
+  lastError = hipSuccess;
+  return last;
+}

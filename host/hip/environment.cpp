@@ -1,0 +1,65 @@
+#include "hip/environment.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <limits>
+
+#include "target/input_error.h"
+
+namespace gcnkit::hip {
+namespace {
+
+std::uint64_t countFrom(const char* name, std::string_view option, std::uint64_t unset, std::uint64_t most) {
+  const std::string_view text = variable(name);
+  if (text.empty()) return unset;
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  if (error != std::errc() || end != text.end() || count == 0 || count > most) {
+    throw InputError(
+        fmt::format("{} ({}) must be a whole number from 1 to {}, not '{}'", option, name, most, text));
+  }
+  return count;
+}
+
+emu::Checks checksFromEnvironment() {
+  const std::string_view text = variable(kChecksVariable);
+  if (text.empty() || text == "all") return emu::Checks::All;
+  if (text == "bounds") return emu::Checks::Bounds;
+  throw InputError(fmt::format("--checks ({}) must be all or bounds, not '{}'", kChecksVariable, text));
+}
+
+}  // namespace
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+std::vector<TargetId> targetsFromEnvironment() {
+  std::string_view list = variable(kArchVariable);
+  if (list.empty()) list = kDefaultArch;
+  std::vector<TargetId> ids;
+  if (list == "all") {
+    for (const Target& target : allTargets()) ids.push_back({.target = &target});
+    return ids;
+  }
+  for (;;) {
+    const std::size_t comma = list.find(',');
+    ids.push_back(TargetId::parse(list.substr(0, comma)));
+    if (comma == std::string_view::npos) return ids;
+    list.remove_prefix(comma + 1);
+  }
+}
+
+emu::Settings settingsFromEnvironment() {
+  emu::Settings settings;
+  settings.threads = countFrom(kThreadsVariable, "--threads", settings.threads, kMaxThreads);
+  settings.checks = checksFromEnvironment();
+  settings.instructionBudget = countFrom(kBudgetVariable, "--max-instructions", settings.instructionBudget,
+                                         std::numeric_limits<std::int64_t>::max());
+  return settings;
+}
+
+}  // namespace gcnkit::hip

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+
+#include "hip/runtime.h"
+
+using namespace gcnkit;
+using namespace gcnkit::hip;
+
+namespace {
+
+// The emulator has no clock, cache or memory bus. Programs divide by these, so they are nominal and not zero.
+constexpr int kClockKilohertz = 1'000'000;
+constexpr int kMemoryBusBits = 64;
+constexpr int kCacheBytes = 4 << 20;
+
+std::string nameOf(const Gpu& gpu) {
+  return fmt::format("gcnkit emulator ({})", gpu.device.id().target->name);
+}
+
+hipDeviceProp_t propertiesOf(const Gpu& gpu) {
+  const Target& target = *gpu.device.id().target;
+  hipDeviceProp_t p{};
+  std::snprintf(p.name, sizeof p.name, "%s", nameOf(gpu).c_str());
+  std::snprintf(p.gcnArchName, sizeof p.gcnArchName, "%s", gpu.device.id().text().c_str());
+  p.major = gpu.majorVersion();
+  p.minor = gpu.minorVersion();
+#if HIP_VERSION_MAJOR < 6
+  p.gcnArch = p.major * 100 + p.minor * 10 + std::stoi(std::string(1, target.name.back()), nullptr, 16);
+#else
+  p.unifiedAddressing = p.hostRegisterSupported = p.streamPrioritiesSupported = 1;
+  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = target.ldsBytes;
+#endif
+  p.pciBusID = gpu.ordinal;
+
+  p.warpSize = target.defaultWaveSize();
+  p.multiProcessorCount = target.computeUnits;
+  p.maxThreadsPerMultiProcessor = target.wavesPerComputeUnit * p.warpSize;
+  p.maxThreadsPerBlock = emu::kMaxGroupSize;
+  std::ranges::fill(p.maxThreadsDim, emu::kMaxGroupSize);
+  std::ranges::copy(kMaxGridSize, p.maxGridSize);
+  p.regsPerBlock = 1 << 16;
+  p.sharedMemPerBlock = p.maxSharedMemoryPerMultiProcessor = target.ldsBytes;
+
+  p.totalGlobalMem = totalMemoryBytes();
+  p.totalConstMem = p.memPitch = INT_MAX;
+  p.textureAlignment = p.texturePitchAlignment = kPitchAlignment;
+  p.clockRate = p.memoryClockRate = p.clockInstructionRate = kClockKilohertz;
+  p.memoryBusWidth = kMemoryBusBits;
+  p.l2CacheSize = kCacheBytes;
+  p.canMapHostMemory = p.managedMemory = p.concurrentManagedAccess = 1;
+
+  hipDeviceArch_t& has = p.arch;
+  has.hasGlobalInt32Atomics = has.hasSharedInt32Atomics = has.hasGlobalInt64Atomics = 1;
+  has.hasSharedInt64Atomics = has.hasGlobalFloatAtomicExch = has.hasSharedFloatAtomicExch = 1;
+  has.hasFloatAtomicAdd = has.hasDoubles = has.hasThreadFenceSystem = has.has3dGrid = 1;
+  has.hasWarpVote = has.hasWarpBallot = has.hasWarpShuffle = 1;
+  return p;
+}
+
+std::size_t attributeOf(const hipDeviceProp_t& p, hipDeviceAttribute_t attribute) {
+  switch (attribute) {
+    case hipDeviceAttributeComputeCapabilityMajor: return p.major;
+    case hipDeviceAttributeComputeCapabilityMinor: return p.minor;
+    case hipDeviceAttributePciBusId: return p.pciBusID;
+    case hipDeviceAttributeWarpSize: return p.warpSize;
+    case hipDeviceAttributeMultiprocessorCount:
+    case hipDeviceAttributePhysicalMultiProcessorCount: return p.multiProcessorCount;
+    case hipDeviceAttributeMaxThreadsPerMultiProcessor: return p.maxThreadsPerMultiProcessor;
+    case hipDeviceAttributeMaxThreadsPerBlock: return p.maxThreadsPerBlock;
+    case hipDeviceAttributeMaxBlockDimX: return p.maxThreadsDim[0];
+    case hipDeviceAttributeMaxBlockDimY: return p.maxThreadsDim[1];
+    case hipDeviceAttributeMaxBlockDimZ: return p.maxThreadsDim[2];
+    case hipDeviceAttributeMaxGridDimX: return p.maxGridSize[0];
+    case hipDeviceAttributeMaxGridDimY: return p.maxGridSize[1];
+    case hipDeviceAttributeMaxGridDimZ: return p.maxGridSize[2];
+    case hipDeviceAttributeMaxRegistersPerBlock:
+    case hipDeviceAttributeMaxRegistersPerMultiprocessor: return p.regsPerBlock;
+    case hipDeviceAttributeMaxSharedMemoryPerBlock:
+    case hipDeviceAttributeSharedMemPerBlockOptin:
+    case hipDeviceAttributeSharedMemPerMultiprocessor:
+    case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return p.sharedMemPerBlock;
+    case hipDeviceAttributeTotalGlobalMem: return p.totalGlobalMem;
+    case hipDeviceAttributeTotalConstantMemory: return p.totalConstMem;
+    case hipDeviceAttributeMaxPitch: return p.memPitch;
+    case hipDeviceAttributeTextureAlignment: return p.textureAlignment;
+    case hipDeviceAttributeTexturePitchAlignment: return p.texturePitchAlignment;
+    case hipDeviceAttributeClockRate: return p.clockRate;
+    case hipDeviceAttributeClockInstructionRate: return p.clockInstructionRate;
+    case hipDeviceAttributeMemoryClockRate: return p.memoryClockRate;
+    case hipDeviceAttributeMemoryBusWidth: return p.memoryBusWidth;
+    case hipDeviceAttributeL2CacheSize: return p.l2CacheSize;
+    case hipDeviceAttributeCanMapHostMemory: return p.canMapHostMemory;
+    case hipDeviceAttributeManagedMemory: return p.managedMemory;
+    case hipDeviceAttributeConcurrentManagedAccess: return p.concurrentManagedAccess;
+#if HIP_VERSION_MAJOR >= 6
+    case hipDeviceAttributeWallClockRate: return p.clockRate;
+    case hipDeviceAttributeHostRegisterSupported:
+#endif
+    case hipDeviceAttributeUnifiedAddressing:
+    case hipDeviceAttributeStreamPrioritiesSupported: return 1;
+    default: break;
+  }
+  // The rest of each range describes what the emulator lacks, such as textures and cooperative launches.
+  require(
+      attribute <= hipDeviceAttributeMemoryPoolsSupported ||
+      (attribute >= hipDeviceAttributeAmdSpecificBegin && attribute <= hipDeviceAttributeFineGrainSupport));
+  return 0;
+}
+
+}  // namespace
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+  return api([&] { give(properties, propertiesOf(gpuAt(device))); });
+}
+
+hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  return api([&] {
+    give(value, std::min<std::size_t>(attributeOf(propertiesOf(gpuAt(device)), attribute), INT_MAX));
+  });
+}
+
+hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
+  return api([&] {
+    const Gpu& gpu = gpuAt(device);
+    require(name && length > 0);
+    std::snprintf(name, length, "%s", nameOf(gpu).c_str());
+  });
+}
+
+hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  return api([&] {
+    const hipDeviceProp_t properties = propertiesOf(gpuAt(device));
+    give(major, properties.major);
+    give(minor, properties.minor);
+  });
+}
+
+hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
+  return api([&] { give(bytes, propertiesOf(gpuAt(device)).totalGlobalMem); });
+}
