@@ -1,0 +1,92 @@
+#include "harness/command_line.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "harness/object_cache.h"
+#include "target/input_error.h"
+
+namespace gcnkit {
+namespace {
+
+std::string shellWord(llvm::StringRef word) {
+  if (llvm::all_of(word, [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_-+=:./").contains(c); })) {
+    return word.str();
+  }
+  return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+}
+
+std::string programWord(const std::filesystem::path& program) {
+  const std::string near = program.lexically_proximate(std::filesystem::current_path()).string();
+  if (near.starts_with("..")) return shellWord(program.string());
+  return shellWord(near.find('/') == std::string::npos ? "./" + near : near);
+}
+
+// gcnkit is in build/bin, beside this program or its folder.
+std::string gcnkitWord() {
+  const std::filesystem::path built = programPath().parent_path().parent_path() / "bin" / "gcnkit";
+  return std::filesystem::exists(built) ? programWord(built) : "gcnkit";
+}
+
+void applyOption(RunOptions& options, llvm::StringRef name, llvm::StringRef value) {
+  if (name == "--seed") {
+    if (value.getAsInteger(10, options.seed)) {
+      throw InputError(fmt::format("--seed takes a whole number, not '{}'", value.str()));
+    }
+  } else if (name == "--wave") {
+    if (value != "32" && value != "64")
+      throw InputError(fmt::format("--wave is 32 or 64, not '{}'", value.str()));
+    options.waveSize = value == "32" ? 32 : 64;
+  } else if (name == "--set") {
+    if (!value.contains('=')) throw InputError(fmt::format("--set takes NAME=VALUE, not '{}'", value.str()));
+    options.settings[value.split('=').first.str()] = value.split('=').second.str();
+  } else {
+    throw InputError(fmt::format("unknown option {}; --help lists the options", name.str()));
+  }
+}
+
+}  // namespace
+
+const char* const kUsage =
+    R"(Assembles kernels for each HIP device, runs them, and compares them with their CPU references.
+
+usage: gcnkit-kernels [KERNEL...] [OPTION...]
+  --seed N          other inputs (default 1)
+  --wave 32|64      one wave size only, on devices that have both
+  --guard-zones     guard zones on the emulator too
+  --set NAME=VALUE  a value for a test to read
+example: gcnkit exec --arch gfx942 -- gcnkit-kernels saxpy --seed 7
+
+)";
+
+RunOptions parseOptions(std::span<char* const> words) {
+  RunOptions options;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const llvm::StringRef word = words[index];
+    if (!word.starts_with("-")) {
+      options.kernels.push_back(word.str());
+    } else if (word == "--guard-zones") {
+      options.guardZones = true;
+    } else if (word.contains('=')) {
+      applyOption(options, word.split('=').first, word.split('=').second);
+    } else {
+      applyOption(options, word, ++index < words.size() ? words[index] : "");
+    }
+  }
+  return options;
+}
+
+std::string repeatCommand(const std::string& test, const Platform& platform, const RunOptions& options) {
+  std::string command;
+  if (platform.emulated) {
+    command = fmt::format("{} exec --arch {} -- ", gcnkitWord(), shellWord(platform.target.text()));
+  }
+  command += fmt::format("{} --gtest_filter={} --seed {}", programWord(programPath()), shellWord(test),
+                         options.seed);
+  if (options.guardZones) command += " --guard-zones";
+  for (const auto& [name, value] : options.settings)
+    command += " --set " + shellWord(fmt::format("{}={}", name, value));
+  return command;
+}
+
+}  // namespace gcnkit

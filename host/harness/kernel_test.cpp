@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/harness.h"
+#include "harness/hip_call.h"
+#include "harness/modules.h"
+#include "harness/signature.h"
+#include "target/input_error.h"
+
+namespace gcnkit {
+namespace {
+
+constexpr std::size_t kMismatchesShown = 5;
+
+class Event {
+ public:
+  Event() { hipCall(hipEventCreate(&event_), "hipEventCreate"); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { static_cast<void>(hipEventDestroy(event_)); }
+
+  void record() { hipCall(hipEventRecord(event_, nullptr), "hipEventRecord"); }
+  double secondsSince(const Event& start) const {
+    float milliseconds = 0;
+    hipCall(hipEventElapsedTime(&milliseconds, start.event_, event_), "hipEventElapsedTime");
+    return milliseconds / 1e3;
+  }
+
+ private:
+  hipEvent_t event_ = nullptr;
+};
+
+const Module& currentModule(const Run& run) {
+  AssemblyOptions options = run.platform().assemblyOptions();
+  for (const auto& [symbol, value] : run.symbols)
+    options.definitions.push_back(fmt::format("{}={}", symbol, value));
+  return loadModule(run.source, options, run.platform().device);
+}
+
+const Kernel& findKernel(const Run& run, const CodeObject& codeObject, std::string_view name) {
+  if (const Kernel* kernel = codeObject.findKernel(name)) return *kernel;
+  std::string known;
+  for (const Kernel& kernel : codeObject.kernels()) known += " " + kernel.name;
+  throw TestFailure(fmt::format("{} has no kernel '{}'; it has:{}", run.source.string(), name, known));
+}
+
+// Returns the seconds between events on either side of the kernel.
+double runToEnd(hipFunction_t function, const Grid& grid, std::vector<Argument>& arguments) {
+  std::vector<void*> parameters;
+  parameters.reserve(arguments.size());
+  for (Argument& argument : arguments) parameters.push_back(argument.bytes.data());
+  Event start;
+  Event end;
+  start.record();
+  hipCall(hipModuleLaunchKernel(function, grid.groups.x, grid.groups.y, grid.groups.z, grid.groupSize.x,
+                                grid.groupSize.y, grid.groupSize.z, grid.ldsBytes, nullptr, parameters.data(),
+                                nullptr),
+          "the launch");
+  end.record();
+  hipCall(hipDeviceSynchronize(), "the kernel");
+  return end.secondsSince(start);
+}
+
+// What the last launch was given at this index, from each buffer as long as the one that is wrong.
+std::string inputsAt(const Run& run, std::size_t index, std::size_t count) {
+  std::string inputs;
+  for (const Argument& argument : run.lastArguments) {
+    const Allocation* buffer = argument.allocation.get();
+    if (buffer == nullptr || !buffer->hasValues() || buffer->count() != count) continue;
+    inputs += fmt::format("{} {}[{}] = {}", inputs.empty() ? "; given" : ",", buffer->name, index,
+                          buffer->type().format(buffer->value(index)));
+  }
+  return inputs;
+}
+
+bool looksUnwritten(const std::byte* value, std::size_t bytes) {
+  return std::all_of(value, value + bytes,
+                     [](std::byte byte) { return byte == std::byte{Allocation::kUnwritten}; });
+}
+
+}  // namespace
+
+Run& currentRun() {
+  static Run run;
+  return run;
+}
+
+const Target& KernelTest::target() const { return *currentRun().platform().target.target; }
+unsigned KernelTest::waveSize() const { return currentRun().platform().waveSize; }
+void KernelTest::skip(const std::string& reason) const { throw TestSkipped(reason); }
+void KernelTest::define(const std::string& symbol, std::int64_t value) {
+  currentRun().symbols[symbol] = value;
+}
+
+void KernelTest::require(Feature feature) const {
+  if (!target().has(feature))
+    skip(fmt::format("needs {}", allFeatures()[static_cast<std::size_t>(feature)].name));
+}
+
+void KernelTest::fail(const std::string& message, std::source_location where) const {
+  throw TestFailure(message, where.file_name(), static_cast<int>(where.line()));
+}
+
+void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector<Argument> arguments) {
+  Run& run = currentRun();
+  run.lastLaunch.clear();
+  run.lastArguments = std::move(arguments);
+  const Module& module = currentModule(run);
+  const Kernel& kernel = findKernel(run, *module.codeObject, name);
+  run.lastLaunch = matchSignature(kernel, grid, run.lastArguments);
+  hipFunction_t function = nullptr;
+  hipCall(hipModuleGetFunction(&function, module.handle, kernel.name.c_str()), "hipModuleGetFunction");
+  ++run.tally->launches;
+  const double seconds = runToEnd(function, grid, run.lastArguments);
+
+  std::size_t bytes = 0;
+  for (const Argument& argument : run.lastArguments) {
+    if (!argument.allocation) continue;
+    bytes += argument.allocation->bytes();
+    const std::string damage = argument.allocation->damage();
+    if (!damage.empty()) throw TestFailure("the kernel wrote " + damage);
+  }
+  if (!run.platform().emulated && bytes >= run.tally->largestBytes) {
+    run.tally->largestBytes = bytes;
+    run.tally->largestSeconds = seconds;
+  }
+}
+
+void KernelTest::compare(const Comparison& values, Tolerance tolerance, std::source_location where) const {
+  Run& run = currentRun();
+  const auto& [name, type, actual, count, expected, expectedCount] = values;
+  if (count != expectedCount) {
+    fail(fmt::format("{} has {} elements, and its reference has {}", name, count, expectedCount), where);
+  }
+  run.tally->values += count;
+  if (count == 0 || std::memcmp(actual, expected, count * type.bytes) == 0) return;
+  std::size_t wrong = 0;
+  std::string shown;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::byte* got = static_cast<const std::byte*>(actual) + index * type.bytes;
+    const std::byte* wanted = static_cast<const std::byte*>(expected) + index * type.bytes;
+    if (tolerance.accepts(type, got, wanted) || ++wrong > kMismatchesShown) continue;
+    shown += fmt::format("\n  {}[{}] = {}{}, expected {}{}", name, index, type.format(got),
+                         looksUnwritten(got, type.bytes) ? " (as if never stored)" : "", type.format(wanted),
+                         inputsAt(run, index, count));
+  }
+  if (wrong != 0) fail(fmt::format("{} of {} values of {} are wrong:{}", wrong, count, name, shown), where);
+}
+
+std::optional<std::string> KernelTest::setting(const std::string& name) const {
+  Run& run = currentRun();
+  run.settingsRead.insert(name);
+  const auto found = run.options.settings.find(name);
+  return found == run.options.settings.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::int64_t> KernelTest::number(const std::string& name, std::int64_t least,
+                                               std::int64_t most) const {
+  const std::optional<std::string> text = setting(name);
+  if (!text) return std::nullopt;
+  std::int64_t value = 0;
+  const llvm::StringRef digits = *text;
+  if (digits.getAsInteger(digits.contains('x') ? 0 : 10, value) || value < least || value > most) {
+    throw InputError(fmt::format("{} is a whole number from {} to {}, not '{}'", name, least, most, *text));
+  }
+  return value;
+}
+
+void KernelTest::progress(const std::string& label, double done) const {
+  constexpr int kWidth = 40;
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  const int step = terminal ? 1 : 25;  // a log gets a few whole lines
+  const int percent = static_cast<int>(std::clamp(done, 0.0, 1.0) * 100) / step * step;
+  if (std::exchange(currentRun().progressShown, percent) == percent) return;
+  fmt::print(stderr, "{} [{:<{}}] {:3}%{}", label, std::string(percent * kWidth / 100, '#'), kWidth, percent,
+             terminal && percent < 100 ? '\r' : '\n');
+}
+
+}  // namespace gcnkit

@@ -1,0 +1,118 @@
+#include "harness/signature.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "harness/run.h"
+
+namespace gcnkit {
+namespace {
+
+using enum ValueType::Kind;
+
+std::optional<ValueType> typeNamed(std::string_view name) {
+  for (const auto kind : {Unsigned, Signed, Float}) {
+    for (std::size_t bytes = kind == Float ? 2 : 1; bytes <= 8; bytes *= 2) {
+      if (const ValueType type{kind, bytes}; type.name() == name) return type;
+    }
+  }
+  return std::nullopt;
+}
+
+// An integer's sign is not compared, so that a plain literal can be passed as a uint.
+bool fits(const Argument& given, const KernelArgument& declared) {
+  if (given.pointer != (declared.kind == "global_buffer") || given.bytes.size() != declared.size)
+    return false;
+  std::string_view name = declared.typeName;
+  if (name.ends_with('*')) name.remove_suffix(1);
+  const std::optional<ValueType> type = typeNamed(name);
+  if (!type || given.type.kind == Struct) return true;
+  return type->bytes == given.type.bytes && (type->kind == Float) == (given.type.kind == Float);
+}
+
+std::string describe(const KernelArgument& declared) {
+  if (!declared.typeName.empty()) return declared.typeName;
+  return declared.kind == "global_buffer" ? "pointer" : fmt::format("{}-byte value", declared.size);
+}
+
+std::string describe(const Argument& given) {
+  if (given.pointer && !given.allocation) return "nullptr";
+  return given.pointer ? "a buffer of " + given.type.name() : "a value of type " + given.type.name();
+}
+
+std::string describe(Extent extent) {
+  if (extent.z != 1) return fmt::format("{}x{}x{}", extent.x, extent.y, extent.z);
+  return extent.y != 1 ? fmt::format("{}x{}", extent.x, extent.y) : fmt::format("{}", extent.x);
+}
+
+std::vector<KernelArgument> explicitArguments(const Kernel& kernel) {
+  std::vector<KernelArgument> result;
+  for (const KernelArgument& argument : kernel.metadata.arguments) {
+    if (argument.hidden()) continue;
+    result.push_back(argument);
+    if (argument.name.empty()) result.back().name = fmt::format("arg{}", result.size());
+  }
+  return result;
+}
+
+void checkGroupSize(const Kernel& kernel, Extent size) {
+  const auto& required = kernel.metadata.requiredGroupSize;
+  if (required && *required != std::array{size.x, size.y, size.z}) {
+    throw TestFailure(fmt::format("{} needs groups of {}, and the test launches groups of {}", kernel.name,
+                                  describe({(*required)[0], (*required)[1], (*required)[2]}),
+                                  describe(size)));
+  }
+  if (std::uint64_t{size.x} * size.y * size.z > kernel.metadata.maxGroupSize) {
+    throw TestFailure(fmt::format("{} allows groups of up to {}, and the test launches groups of {}",
+                                  kernel.name, kernel.metadata.maxGroupSize, describe(size)));
+  }
+}
+
+void appendItem(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
+
+}  // namespace
+
+Argument::Argument(ValueType type, const void* value)
+    : type(type),
+      bytes(static_cast<const std::byte*>(value), static_cast<const std::byte*>(value) + type.bytes) {}
+
+Argument::Argument(std::nullptr_t) : type{Struct, 1}, pointer(true), bytes(sizeof(void*)) {}
+
+Argument::Argument(const BufferPointer& buffer) : Argument(nullptr) {
+  allocation = buffer.allocation;
+  type = allocation->type();
+  const auto address = reinterpret_cast<std::uintptr_t>(allocation->address(buffer.index));
+  std::memcpy(bytes.data(), &address, sizeof address);
+}
+
+std::string matchSignature(const Kernel& kernel, const Grid& grid, const std::vector<Argument>& arguments) {
+  const std::vector<KernelArgument> declared = explicitArguments(kernel);
+  std::string list;
+  if (declared.size() != arguments.size()) {
+    for (const KernelArgument& argument : declared)
+      appendItem(list, describe(argument) + " " + argument.name);
+    throw TestFailure(fmt::format("{}({}) takes {} arguments, and the test passes {}", kernel.name, list,
+                                  declared.size(), arguments.size()));
+  }
+  checkGroupSize(kernel, grid.groupSize);
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const Argument& given = arguments[index];
+    const std::string& name = declared[index].name;
+    if (!fits(given, declared[index])) {
+      throw TestFailure(fmt::format("argument {} of {} is `{} {}`, and the test passes {}", index + 1,
+                                    kernel.name, describe(declared[index]), name, describe(given)));
+    }
+    if (given.allocation) {
+      given.allocation->name = name;
+      appendItem(list, fmt::format("{}[{}]", name, given.allocation->count()));
+    } else {
+      appendItem(list, name + " = " + (given.pointer ? "nullptr" : given.type.format(given.bytes.data())));
+    }
+  }
+  const std::string groups = describe(grid.groups);
+  return fmt::format("{}({}) in {} group{} of {}", kernel.name, list, groups, groups == "1" ? "" : "s",
+                     describe(grid.groupSize));
+}
+
+}  // namespace gcnkit
