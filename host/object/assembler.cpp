@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
 Arguments targetArguments(const AssemblyOptions& options, const std::vector<fs::path>& includePaths) {
-  Arguments arguments = {"-target", "amdgcn-amd-amdhsa", "-mcpu=" + options.target.text(),
+  Arguments arguments = {"-fno-crash-diagnostics", "-target", "amdgcn-amd-amdhsa",
+                         "-mcpu=" + options.target.text(),
                          fmt::format("-mcode-object-version={}", options.codeObjectVersion)};
   if (options.wave64) arguments.emplace_back("-mwavefrontsize64");
   for (const fs::path& folder : includePaths) arguments.push_back("-I" + ("." / folder).string());
@@ -67,6 +68,13 @@ std::string preprocess(const fs::path& source, const std::string& text, Argument
   return readSourceText(output);
 }
 
+// clang takes halves such as v0.l on some targets only when asked, and the option to ask with came in
+// clang 21. Asking only after it has refused one keeps every other source building with an older clang.
+bool refusedRegisterHalf(const ClangResult& result, const Target& target) {
+  return !result.succeeded && target.has(Feature::True16) &&
+         llvm::Regex("v([0-9]+|\\[[^]]*])\\.[lh][^A-Za-z0-9_]").match(result.messages);
+}
+
 }  // namespace
 
 Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
@@ -81,19 +89,22 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
   addDefinitions(options, arguments);
   arguments.insert(arguments.end(), {"-I" + scratch.path().string(), "-Wl,--threads=1", "-o", output});
 
-  // One pass, unless macro arguments name files to include: only clang can tell which those are.
+  // Usually one pass. Where macro arguments name files to include, only clang can tell which those are.
   Program program(source, text, includePaths);
+  bool halves = false;
   while (true) {
     const Instrumented instrumented = instrument(program, scratch.path());
     for (const Instrumented::Copy& copy : instrumented.copies) scratch.write(copy.path, copy.text);
     Arguments command = arguments;
+    if (halves) command.insert(command.end(), {"-Xclangas", "-target-feature", "-Xclangas", "+real-true16"});
     command.push_back(instrumented.copies.front().path);
     const ClangResult result = runClang(command, scratch);
 
-    bool incomplete = false;
+    bool again = !halves && refusedRegisterHalf(result, *options.target.target);
+    halves |= again;
     for (const std::string& name : computedIncludes(result.messages))
-      incomplete |= program.addComputedInclude(name);
-    if (incomplete) continue;
+      again |= program.addComputedInclude(name);
+    if (again) continue;
     std::string messages = translateMessages(result.messages, instrumented, program);
     if (!result.succeeded) fail(source, result, std::move(messages));
     return {readFile(output, kMaxCodeObjectBytes >> 20), std::move(messages)};

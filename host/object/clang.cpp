@@ -81,7 +81,7 @@ std::filesystem::path ScratchFolder::write(const std::filesystem::path& name, st
 ClangResult runClang(const std::vector<std::string>& arguments, const ScratchFolder& scratch) {
   std::string command = fmt::format(
       "{{ ulimit -c 0; ulimit -St {}; ulimit -Sd {}; ulimit -Sf {}; }} 2>/dev/null; "
-      "export TMPDIR={}; exec </dev/null 2>&1 {} -fno-crash-diagnostics",
+      "export TMPDIR={}; exec </dev/null 2>&1 {}",
       kMaxSeconds, kMaxMemoryMebibytes * 1024, kMaxFileMebibytes * 2048, shellWord(scratch.path().string()),
       shellWord(clangPath().string()));
   for (const std::string& argument : arguments) command += " " + shellWord(argument);

@@ -205,15 +205,19 @@ ElfFile ElfFile::parse(std::span<const std::byte> bytes) {
 
 std::size_t ElfFile::sizeInMemory(const void* image) {
   const auto* start = static_cast<const char*>(image);
-  checkMagic({start, strnlen(start, std::strlen(ElfMagic))});
-  const auto read = [&]<typename T>(T& out, std::uint64_t offset) {
-    std::memcpy(&out, start + offset, sizeof out);
-  };
-  std::uint64_t size = sizeof(Header);
+  std::uint64_t size = 0;
   const auto cover = [&](std::uint64_t offset, std::uint64_t length) {
     if (!fits(offset, length, kMaxCodeObjectBytes)) damaged("its headers give an impossible size");
-    size = std::max(size, offset + length);
+    if (offset + length <= size) return;
+    if (!isReadable(start + size, offset + length - size)) damaged("it runs past the memory that holds it");
+    size = offset + length;
   };
+  const auto read = [&](auto& out, std::uint64_t offset) {
+    cover(offset, sizeof out);
+    std::memcpy(&out, start + offset, sizeof out);
+  };
+  cover(0, std::strlen(ElfMagic));
+  checkMagic({start, strnlen(start, size)});
   Header header;
   read(header, 0);
   checkMachine(header);

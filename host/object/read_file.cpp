@@ -1,6 +1,8 @@
 #include "object/read_file.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -25,6 +27,20 @@ std::vector<std::byte> readFile(const std::filesystem::path& file, std::size_t m
   std::vector<std::byte> bytes(size);
   if (std::fread(bytes.data(), 1, size, stream.get()) != size) throw failure("could not be read to its end");
   return bytes;
+}
+
+// A system call that is given a bad address fails, where a load would raise a signal.
+bool isReadable(const void* start, std::size_t size) {
+  const int sink = memfd_create("gcnkit", MFD_CLOEXEC);
+  if (sink < 0) throw InputError("cannot examine memory: " + std::generic_category().message(errno));
+  const std::size_t page = getpagesize();
+  const auto first = reinterpret_cast<std::uintptr_t>(start);
+  bool readable = true;
+  for (std::uintptr_t at = first; readable && at - first < size; at += page - at % page) {
+    readable = pwrite(sink, reinterpret_cast<const void*>(at), 1, 0) == 1;
+  }
+  close(sink);
+  return readable;
 }
 
 }  // namespace gcnkit

@@ -157,6 +157,15 @@ TEST(Assembler, PassesOnItsOptions) {
             "the definition 'N=1,-W' is not of the form NAME=INTEGER");
 }
 
+TEST(Assembler, TakesRegisterHalves) {
+  if (__clang_major__ < 21) GTEST_SKIP() << "this needs clang 21";
+  for (const char* target : {"gfx1100", "gfx1201"}) {
+    const auto object = buildText("v_add_f16 v0.l, v1.l, v[2].h", {.target = TargetId::parse(target)});
+    // VOP2 opcode 50. The top bit of a register number selects the high half.
+    EXPECT_EQ(asText(object->codeAt(codeSegment(*object).address)), "\x01\x05\x01\x64");
+  }
+}
+
 TEST(Assembler, ErrorsNameTheTrueLineOnce) {
   EXPECT_EQ(buildError(".include \"i.inc\"\n.rept 50\n  bad 7\n.endr\n",
                        "\n.macro bad n\n  nonsense \\n ; why\n.endm\n"),

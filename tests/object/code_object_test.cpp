@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstring>
 #include <map>
 #include <random>
@@ -251,6 +254,22 @@ TEST(CodeObject, RefusesEveryTruncation) {
   for (std::size_t size = 4; size < whole.size(); ++size) {
     ASSERT_THAT(parseError({whole.begin(), whole.begin() + size}), HasSubstr("truncated or damaged")) << size;
   }
+}
+
+TEST(CodeObject, MeasuresAnImageWithoutReadingPastItsMemory) {
+  const Bytes& whole = compiledWithLines();
+  const std::size_t page = getpagesize();
+  const std::size_t room = (whole.size() / page + 1) * page;
+  auto* memory = static_cast<char*>(mmap(nullptr, 2 * room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(memory, room, PROT_READ | PROT_WRITE), 0);
+  const auto measure = [&](std::size_t size) {
+    return CodeObject::sizeInMemory(std::memcpy(memory + room - size, whole.data(), size));
+  };
+  EXPECT_EQ(measure(whole.size()), whole.size());
+  for (const std::size_t size : {std::size_t{2}, std::size_t{40}, whole.size() / 2, whole.size() - 1}) {
+    EXPECT_THAT(errorOf([&] { measure(size); }), HasSubstr("truncated")) << size;
+  }
+  munmap(memory, 2 * room);
 }
 
 // Whatever still loads must keep the promises that the rest of gcnkit relies on.
