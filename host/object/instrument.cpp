@@ -98,8 +98,8 @@ class Writer {
     statement_ = &statement;
     if (statement.block == Statement::Block::Metadata) return append(statement.text);
     if (statement.is(".rept") || statement.is(".rep")) limitRepeats();
-    const bool emitsNothing =
-        statement.word.empty() || statement.operands.starts_with('=') || steers(statement);
+    const bool onlyLabels = statement.word.empty() && statement.operands.empty();
+    const bool emitsNothing = onlyLabels || statement.operands.starts_with('=') || steers(statement);
     if (statement.block == Statement::Block::Closed || emitsNothing) return keep(statement.text);
 
     const bool opensBlock = statement.word == ".amdhsa_kernel" || statement.word == ".amdgpu_metadata";

@@ -23,14 +23,14 @@ std::size_t literalLength(StringRef text) {
 }
 
 void findWord(StringRef code, Statement& statement) {
-  const char* start = code.data();
+  const StringRef whole = code;
   StringRef word;
   do {
     code = code.ltrim();
     word = leadingName(code);
     code = code.drop_front(word.size()).ltrim();
   } while (!word.empty() && code.consume_front(":"));
-  statement.labels.assign(start, word.data());
+  statement.labels = whole.take_front(word.begin() - whole.begin());
   statement.word = word;
   statement.operands = code.rtrim();
 }

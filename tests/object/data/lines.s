@@ -78,7 +78,7 @@ here: outer                        ; => 8<44 4<9<44 5<9<44 10<44
   .if size != 38 * 4
     .error "the distance between labels is wrong"
   .endif
-  s_endpgm                         ; => 81
+"the end": s_endpgm                ; => 81
   .p2align 3                       ; => 82
   s_nop 0                          ; => 83
   .p2align 4                       ; => 84 84 84
