@@ -1,0 +1,48 @@
+# The front door: each goal installs what it lacks, builds what it needs, and runs. See docs/building.md.
+
+BUILD ?= build
+DEVICE ?= auto
+# Recipes read these from the environment, so that the shell never parses their values.
+export BUILD DEVICE ARCH KERNEL LLVM WERROR
+
+ifeq ($(filter auto gpu emu,$(DEVICE)),)
+$(error DEVICE is auto, gpu or emu, not '$(DEVICE)')
+endif
+
+prepare = sh tools/prepare.sh
+ninja = ninja -C "$$BUILD" $(if $(JOBS),-j$(JOBS))
+launch = "$$BUILD/bin/gcnkit" exec
+
+.PHONY: help build run test bench build-bench lint
+.NOTPARALLEL:
+.SILENT:
+
+help: ## List the goals and their settings
+	awk -F':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	echo 'Every goal takes [BUILD=folder] [JOBS=n] [LLVM=version|folder] [ROCM_PATH=folder] [WERROR=ON]'
+
+run: ## Launch the kernels and verify them [KERNEL=name] [ARCH=target|all] [DEVICE=auto|gpu|emu]
+	$(prepare) build
+	$(ninja) gcnkit gcnkit-kernels
+	$(launch) --device "$$DEVICE" $${ARCH:+--arch "$$ARCH"} -- "$$BUILD/bin/gcnkit-kernels" $${KERNEL:+"$$KERNEL"}
+
+# The first launch fails at once, and once only, when there is no such device.
+test: build ## Run every test [ARCH=target] [DEVICE=auto|gpu|emu]
+	export GCNKIT_ARCH="$${ARCH:-all}" && $(launch) --device "$$DEVICE" -- true && \
+	ctest --test-dir "$$BUILD" --parallel $(or $(JOBS),$$(nproc)) --no-tests=error --output-log "$$BUILD/test-report.txt" \
+	  $(if $(filter gpu,$(DEVICE)),--verbose,--output-on-failure)
+
+bench: build-bench ## Time the emulator against native code
+	$(launch) --device emu --arch all -- "$$BUILD/bin/gcnkit-bench"
+
+lint: ## Check format, static analysis, types and layering
+	$(prepare) lint
+	python3 tools/lint.py --build "$$BUILD" $(if $(JOBS),--jobs $(JOBS))
+
+build: ## Build the command, the runtime and the tests
+	$(prepare) build
+	$(ninja)
+
+build-bench: ## Build the benchmarks
+	$(prepare) bench
+	$(ninja) gcnkit gcnkit-bench
