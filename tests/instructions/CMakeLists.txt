@@ -10,3 +10,5 @@ target_link_libraries(gcnkit-cases PRIVATE gcnkit_object gcnkit::hip Threads::Th
 add_test(NAME instructions WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND sh -c [[GCNKIT_ARCH="${GCNKIT_ARCH:-all}" exec "$0" exec --device "${DEVICE:-auto}" -- "$1"]]
           ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gcnkit $<TARGET_FILE:gcnkit-cases>)
+add_test(NAME instruction_runner
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/runner_test.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -40,6 +40,7 @@ struct Source {
 Source writeSource(const std::vector<Case>& cases, const Dialect& dialect) {
   Source source;
   std::map<std::string, unsigned> files;
+  source.append(".amdhsa_code_object_version 5\n", 0);
   std::string metadata;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const auto [file, isNew] = files.emplace(cases[index].text->file, files.size() + 1);
@@ -59,20 +60,23 @@ Source writeSource(const std::vector<Case>& cases, const Dialect& dialect) {
   return source;
 }
 
+// Before clang 21 the driver cannot ask for true16 operands, so the assembler is called directly.
 ClangResult assembleFile(const std::string& source, const std::string& output, const Dialect& dialect,
                          const ScratchFolder& scratch) {
-  std::vector<std::string> arguments{"--target=amdgcn-amd-amdhsa",
-                                     fmt::format("-mcpu={}", dialect.target->name),
-                                     "-mcode-object-version=5",
-                                     "-Wa,--fatal-warnings",
-                                     source,
-                                     "-o",
-                                     output};
-  if (dialect.waveSize != dialect.target->defaultWaveSize()) arguments.emplace_back("-mwavefrontsize64");
-  if (dialect.target->has(Feature::True16)) {
-    arguments.insert(arguments.end(), {"-Xclangas", "-target-feature", "-Xclangas", "+real-true16"});
-  }
-  return runClang(arguments, scratch);
+  const std::string name(dialect.target->name);
+  const std::string object = source + ".o";
+  std::vector<std::string> arguments{
+      "-cc1as",    "-triple", "amdgcn-amd-amdhsa",          "-target-cpu", name,
+      "-filetype", "obj",     "-massembler-fatal-warnings", source,        "-o",
+      object};
+  const auto enable = [&](const char* feature) {
+    arguments.insert(arguments.end(), {"-target-feature", feature});
+  };
+  if (dialect.waveSize != dialect.target->defaultWaveSize()) enable("+wavefrontsize64");
+  if (dialect.target->has(Feature::True16)) enable("+real-true16");
+  ClangResult assembled = runClang(arguments, scratch);
+  if (!assembled.succeeded) return assembled;
+  return runClang({"--target=amdgcn-amd-amdhsa", "-mcpu=" + name, object, "-o", output}, scratch);
 }
 
 // Turns each case that clang's messages name into an error, so that the others can still run.
@@ -123,7 +127,7 @@ Batch buildBatch(std::span<const CaseText> texts, const Dialect& dialect) {
     if (result.succeeded) {
       batch.codeObject = readFile(output, kMaxCodeMebibytes);
     } else {
-      dropFaultyCases(batch, source, path, result.messages + result.limitReached);
+      dropFaultyCases(batch, source, path, result.messages);
     }
   }
   return batch;

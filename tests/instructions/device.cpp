@@ -8,13 +8,12 @@
 #include <memory>
 #include <sstream>
 
+#include "hip/environment.h"
 #include "instructions/trial.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
 namespace {
-
-constexpr const char* kErrorFileVariable = "GCNKIT_ERROR_FILE";
 
 void check(hipError_t status, std::string_view doing) {
   if (status != hipSuccess) throw InputError(fmt::format("cannot {}: {}", doing, hipGetErrorName(status)));
@@ -47,12 +46,12 @@ class ExpectedErrors {
  public:
   ExpectedErrors() {
     dup2(file_, STDERR_FILENO);
-    unsetenv(kErrorFileVariable);
+    unsetenv(hip::kErrorFileVariable);
   }
   ExpectedErrors(const ExpectedErrors&) = delete;
   ExpectedErrors& operator=(const ExpectedErrors&) = delete;
   ~ExpectedErrors() {
-    setenv(kErrorFileVariable, errorFile_.c_str(), 1);
+    setenv(hip::kErrorFileVariable, errorFile_.c_str(), 1);
     dup2(standardError_, STDERR_FILENO);
     close(standardError_);
     close(file_);
@@ -65,7 +64,7 @@ class ExpectedErrors {
   }
 
  private:
-  const char* const variable_ = std::getenv(kErrorFileVariable);
+  const char* const variable_ = std::getenv(hip::kErrorFileVariable);
   const std::string errorFile_ = variable_ ? variable_ : "";
   const int standardError_ = dup(STDERR_FILENO);
   const int file_ = memfd_create("messages", MFD_CLOEXEC);

@@ -14,7 +14,7 @@ class MakefileTest(FolderTest):
         shutil.copytree(SOURCE / "tools", self.root / "tools")
         for name in ["python3", "ninja", "ctest", "apt-get"]:
             self.program(f"bin/{name}")
-        for name in ["make", "sh", "awk", "cat", "cksum", "env", "grep", "nproc", "rm"]:
+        for name in ["make", "sh", "awk", "cat", "cksum", "echo", "env", "grep", "nproc", "rm"]:
             (self.root / "bin" / name).symlink_to(shutil.which(name))
         self.program("bin/id", "echo 0")
         self.program("build/bin/gcnkit")
