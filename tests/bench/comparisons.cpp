@@ -51,7 +51,7 @@ class Pair {
   static Bytes onDevice(const Input& input) {
     if (input.bytes == 0) return {nullptr, nullptr};
     Bytes bytes = deviceBytes(input.bytes);
-    check(hipMemcpy(bytes.get(), onHost(input).get(), input.bytes, hipMemcpyHostToDevice));
+    hipCall(hipMemcpy(bytes.get(), onHost(input).get(), input.bytes, hipMemcpyHostToDevice), "hipMemcpy");
     return bytes;
   }
 
@@ -60,7 +60,7 @@ class Pair {
     std::vector<std::byte> piece(1 << 16);
     for (std::size_t at = 0; at < workload_.outputBytes; at += piece.size()) {
       piece.resize(std::min(piece.size(), workload_.outputBytes - at));
-      check(hipMemcpy(piece.data(), gpuOut_.get() + at, piece.size(), hipMemcpyDeviceToHost));
+      hipCall(hipMemcpy(piece.data(), gpuOut_.get() + at, piece.size(), hipMemcpyDeviceToHost), "hipMemcpy");
       const auto wrong = std::mismatch(piece.begin(), piece.end(), hostOut_.get() + at).first;
       if (wrong != piece.end()) {
         throw std::runtime_error(fmt::format("the results differ at byte {}", at + (wrong - piece.begin())));

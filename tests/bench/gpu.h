@@ -7,10 +7,9 @@
 #include <string>
 #include <string_view>
 
-namespace gcnkit::bench {
+#include "harness/hip_call.h"
 
-// Throws unless the call succeeded.
-void check(hipError_t status);
+namespace gcnkit::bench {
 
 using Bytes = std::unique_ptr<std::byte, hipError_t (*)(void*)>;
 // Both sides get zeroed memory from HIP, so that neither has better alignment or larger pages.
@@ -28,8 +27,9 @@ class GpuKernel {
   // Returns when the kernel has ended.
   void run(unsigned groups, unsigned groupSize, auto... arguments) const {
     void* pointers[] = {static_cast<void*>(&arguments)...};
-    check(hipModuleLaunchKernel(function_, groups, 1, 1, groupSize, 1, 1, 0, nullptr, pointers, nullptr));
-    check(hipDeviceSynchronize());
+    hipCall(hipModuleLaunchKernel(function_, groups, 1, 1, groupSize, 1, 1, 0, nullptr, pointers, nullptr),
+            "hipModuleLaunchKernel");
+    hipCall(hipDeviceSynchronize(), "hipDeviceSynchronize");
   }
 
  private:
