@@ -127,7 +127,7 @@ Batch buildBatch(std::span<const CaseText> texts, const Dialect& dialect) {
     if (result.succeeded) {
       batch.codeObject = readFile(output, kMaxCodeMebibytes);
     } else {
-      dropFaultyCases(batch, source, path, result.messages);
+      dropFaultyCases(batch, source, path, result.messages + result.cutShort);
     }
   }
   return batch;
