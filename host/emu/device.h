@@ -9,6 +9,7 @@
 
 #include "check/diagnostic.h"
 #include "emu/memory.h"
+#include "emu/outcome.h"
 #include "object/code_object.h"
 #include "target/target.h"
 
@@ -32,8 +33,6 @@ struct Launch {
   std::uint32_t dynamicLdsBytes = 0;
   std::span<const std::byte> arguments;  // the start of the kernarg segment; hidden ones are filled in
 };
-
-enum class Outcome { Done, BadLaunch, BadAddress, BadInstruction, Trap, Endless };
 
 struct LaunchResult {
   Outcome outcome = Outcome::Done;

@@ -22,6 +22,9 @@ struct Allocation {
   bool holds(std::uint64_t first, std::uint64_t bytes) const {
     return first - address <= size && bytes <= size - (first - address);
   }
+  std::uint64_t distanceTo(std::uint64_t byte) const {
+    return byte < address ? address - byte : byte < end() ? 0 : byte - end() + 1;
+  }
 };
 
 // The table of all that a kernel may touch. A device address is the host address of the same byte.
@@ -44,6 +47,7 @@ class Memory {
   // For messages: the closest allocation, which may be a recently freed one.
   std::optional<Allocation> nearest(std::uint64_t address) const;
   std::uint64_t bytesInUse() const;
+  static std::uint64_t capacity();  // the host's memory
 
   // While this is held, nothing is released.
   std::shared_lock<std::shared_mutex> pin() const { return std::shared_lock(pinned_); }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "emu/wave.h"
+
+// No host memory is touched for a kernel until it has been checked here.
+namespace gcnkit::emu {
+
+inline bool holds(const AccessSite& site, u64 address, u64 bytes) {
+  return address - site.first < site.size && bytes <= site.size - (address - site.first);
+}
+
+// Points the site at the allocation that holds the byte, if there is one.
+void lookUp(const Wave& wave, AccessSite& site, u64 address);
+
+// Whether all the bytes lie in one allocation.
+inline bool isAllocated(Wave& wave, unsigned siteIndex, u64 address, u64 bytes) {
+  AccessSite& site = wave.sites[siteIndex];
+  if (holds(site, address, bytes)) [[likely]]
+    return true;
+  lookUp(wave, site, address);
+  return holds(site, address, bytes);
+}
+
+inline constexpr int kNoLane = -1;
+// Stops the launch, naming the lane, the address and the nearest buffer.
+[[noreturn]] void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int lane,
+                                  u64 address, unsigned bytes);
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,136 @@
+#include "emu/entry_state.h"
+
+#include <algorithm>
+
+#include "emu/dispatch.h"
+#include "emu/lanes.h"
+#include "emu/workgroup.h"
+
+namespace gcnkit::emu {
+namespace {
+
+// The buffer resource of a wave's scratch: swizzled in dwords, indexed by lane, and not range-checked.
+std::array<u32, 4> scratchResource(const Wave& wave, const Target& target) {
+  const auto address = reinterpret_cast<u64>(wave.scratch.data());
+  constexpr u32 kSwizzle = 1U << 31;
+  constexpr u32 kAddLane = 1U << 23;
+  constexpr u32 kDwordElements = 1U << 19;  // a field that only gfx8 has
+  const u32 indexStride = (wave.size == 64 ? 3U : 2U) << 21;
+  const u32 format = target.generation == Generation::Gfx8   ? kDwordElements
+                     : target.generation == Generation::Gfx9 ? 0
+                                                             : target.rawBufferWord3 & ~(1U << 28);
+  return {static_cast<u32>(address), static_cast<u32>(address >> 32) | kSwizzle, ~0U,
+          format | indexStride | kAddLane};
+}
+
+void setUserSgprs(Wave& wave, const Dispatch& dispatch) {
+  const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
+  u32* next = wave.file;
+  const auto add = [&](bool enabled, const auto& value) {
+    if (!enabled) return;
+    std::memcpy(next, &value, sizeof value);
+    next += sizeof value / sizeof(u32);
+  };
+  // gfx8 gives an offset from a hidden base, which here is the wave's own scratch, and a size.
+  const u64 flatScratch = dispatch.target.generation == Generation::Gfx8
+                              ? u64{dispatch.scratchBytes} << 32
+                              : reinterpret_cast<u64>(wave.scratch.data());
+  add(descriptor.privateSegmentBuffer, scratchResource(wave, dispatch.target));
+  add(descriptor.dispatchPointer, dispatch.packet.address);
+  add(descriptor.queuePointer, dispatch.queue.address);
+  add(descriptor.kernargPointer, dispatch.kernarg.address);
+  add(descriptor.dispatchId, u64{0});
+  add(descriptor.flatScratchInit, flatScratch);
+  add(descriptor.privateSegmentSize, dispatch.scratchBytes);
+
+  const u64 preloadStart = descriptor.preloadOffsetDwords * sizeof(u32);
+  if (descriptor.preloadDwords != 0 && preloadStart < dispatch.kernarg.size) {
+    const u64 room = descriptor.userSgprs - std::min<u64>(descriptor.userSgprs, next - wave.file);
+    const u64 bytes = std::min<u64>(descriptor.preloadDwords, room) * sizeof(u32);
+    std::memcpy(next, reinterpret_cast<const void*>(dispatch.kernarg.address + preloadStart),
+                std::min(bytes, dispatch.kernarg.size - preloadStart));
+  }
+}
+
+void setSystemSgprs(Wave& wave, const Dispatch& dispatch) {
+  const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
+  const std::array<u32, 3>& id = wave.group->id();
+  u32* next = wave.file + descriptor.userSgprs;
+  if (dispatch.target.has(Feature::WorkgroupIdsInTtmp)) {
+    const bool hasYz = descriptor.workgroupId[1] || descriptor.workgroupId[2];
+    if (hasYz) wave.file[isa::kTtmp + 7] = id[2] << 16 | (id[1] & 0xffff);
+    wave.file[isa::kTtmp + 8] = (hasYz ? 1U << 30 : 0) | wave.indexInGroup << 25;
+    wave.file[isa::kTtmp + 9] = id[0];
+  } else {
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      if (descriptor.workgroupId[axis]) *next++ = id[axis];
+    }
+  }
+  if (descriptor.workgroupInfo) {
+    const u32 index = dispatch.target.generation >= Generation::Gfx10 ? wave.indexInGroup << 20 : 0;
+    *next++ = (wave.indexInGroup == 0 ? 1U << 31 : 0) | index | wave.group->waveCount();
+  }
+  if (!descriptor.privateSegment) return;
+  if (dispatch.target.has(Feature::ArchitectedScratch)) {
+    wave.write64(isa::kFlatScratch, reinterpret_cast<u64>(wave.scratch.data()));
+  } else {
+    *next = 0;  // the wave's offset in scratch
+  }
+}
+
+void setWorkItemIds(Wave& wave, const Dispatch& dispatch) {
+  const auto [width, height, depth] = wave.group->size();
+  const unsigned first = wave.indexInGroup * wave.size;
+  const unsigned live = std::min(wave.size, width * height * depth - first);
+  wave.write64(isa::kExec, ~u64{0} >> (64 - live));
+
+  const unsigned dimensions = dispatch.kernel.descriptor.workItemIdDimensions;
+  const bool packed = dispatch.target.has(Feature::PackedWorkItemIds);
+  // Exact for numbers this small, and unlike integer division it is a vector instruction.
+  const auto divide = [](Chunk numerator, u32 divisor) {
+    using Floats = f32 __attribute__((ext_vector_type(kChunkLanes)));
+    const Floats quotient =
+        __builtin_convertvector(bitCast<ChunkTest>(numerator), Floats) / static_cast<f32>(divisor);
+    return bitCast<Chunk>(__builtin_convertvector(quotient, ChunkTest));
+  };
+  for (unsigned lane = 0; lane < wave.size; lane += kChunkLanes) {
+    Chunk ids[3] = {kLaneInChunk + (first + lane), 0, 0};
+    if (height * depth > 1) {
+      const Chunk row = divide(ids[0], width);
+      ids[0] -= row * width;
+      ids[2] = divide(row, height);
+      ids[1] = row - ids[2] * height;
+    }
+    if (packed)
+      ids[0] |= (dimensions > 1 ? ids[1] << 10 : Chunk{}) | (dimensions > 2 ? ids[2] << 20 : Chunk{});
+    for (unsigned axis = 0; axis < (packed ? 1 : std::min(dimensions, 3U)); ++axis) {
+      storeChunk(wave.file + kVgprRows + axis * kRow + lane, ids[axis]);
+    }
+  }
+}
+
+}  // namespace
+
+void setEntryState(Wave& wave) {
+  const Dispatch& dispatch = wave.group->dispatch();
+  const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
+  wave.size = descriptor.waveSize;
+  wave.allLanes = ~u64{0} >> (64 - wave.size);
+  wave.mode = dispatch.entryMode;
+  wave.next = dispatch.entry;
+  wave.state = WaveState::Running;
+  wave.watched = false;
+  wave.executed = 0;
+
+  std::fill_n(wave.file, isa::kScc, kJunk);
+  std::fill(wave.file + isa::kScc, wave.file + kAllLanesSlot, 0);
+  wave.write64(kAllLanesSlot, wave.allLanes);
+  std::fill_n(wave.file + kVgprRows, descriptor.vgprs * kRow, kJunk);
+  std::fill_n(wave.file + kAgprRows, descriptor.agprs * kRow, kJunk);
+
+  setUserSgprs(wave, dispatch);
+  setSystemSgprs(wave, dispatch);
+  setWorkItemIds(wave, dispatch);
+}
+
+}  // namespace gcnkit::emu

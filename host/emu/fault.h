@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "emu/outcome.h"
+#include "emu/wave.h"
+
+namespace gcnkit::emu {
+
+// Stops the launch. The message gains the instruction's place, and a note that names the wave.
+[[noreturn]] void fail(const Wave& wave, const isa::Instruction& instruction, Outcome outcome,
+                       std::string rule, std::string message, std::string note = {}, std::string fix = {});
+
+// Reported once a launch for each instruction and rule. The rule is a string literal.
+void warn(const Wave& wave, const isa::Instruction& instruction, std::string_view rule,
+          std::string_view message);
+
+}  // namespace gcnkit::emu

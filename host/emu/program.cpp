@@ -1,0 +1,93 @@
+#include "emu/program.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "emu/dispatch.h"
+#include "emu/fault.h"
+#include "emu/lower/families.h"
+#include "emu/workgroup.h"
+#include "isa/decoder.h"
+
+namespace gcnkit::emu {
+namespace {
+
+// A jump into the middle of a block lowers its tail again, so this bounds the repeated work.
+constexpr i64 kLongestBlock = 256;
+
+}  // namespace
+
+const isa::Instruction& Program::instructionAt(u64 address) {
+  const auto [entry, added] = instructions_.try_emplace(address);
+  isa::Instruction& instruction = entry->second;
+  if (added) {
+    const std::span<const std::byte> code = object_.codeAt(address);
+    instruction = isa::decode(*object_.targetId().target, kernel_.descriptor.waveSize, code, address)
+                      .value_or(isa::Instruction{.address = address});
+    if (instruction.size == 0) std::memcpy(instruction.words.data(), code.data(), sizeof(u32));
+  }
+  return instruction;
+}
+
+void Program::lower(Block& block, u32 mode) {
+  const Setting setting{*object_.targetId().target, kernel_.descriptor, mode, imageAddress_};
+  for (u64 address = block.address;;) {
+    const isa::Instruction& instruction = instructionAt(address);
+    const std::size_t stepsBefore = block.steps.size();
+    Lowering ending(setting, instruction, block);
+    ++block.instructions;
+    try {
+      if (instruction.size == 0) {
+        throw Refusal{"unsupported", fmt::format("{:#010x} is not a {} instruction", instruction.words[0],
+                                                 setting.target.name)};
+      }
+      if (lowerInstruction(setting, instruction, block) == BlockState::Ended) return;
+    } catch (Refusal& refusal) {
+      block.steps.resize(stepsBefore);
+      ending.emitExit([&instruction, why = ending.keep(std::move(refusal))](Wave& wave) -> const Block* {
+        fail(wave, instruction, Outcome::BadInstruction, why->rule, why->message);
+      });
+      return;
+    }
+    address = instruction.nextAddress();
+    if (block.instructions == kLongestBlock || object_.codeAt(address).size() < sizeof(u32)) {
+      ending.emitExit([next = ending.link(address)](Wave& wave) { return next->follow(wave); });
+      return;
+    }
+  }
+}
+
+const Block* Program::block(u64 address, u32 mode) {
+  {
+    const std::shared_lock guard(lock_);
+    if (const auto found = blocks_.find({address, mode}); found != blocks_.end()) return &found->second;
+  }
+  if (address % sizeof(u32) != 0 || object_.codeAt(address).size() < sizeof(u32)) return nullptr;
+  const std::unique_lock guard(lock_);
+  if (const auto found = blocks_.find({address, mode}); found != blocks_.end()) return &found->second;
+  Block block{.address = address};
+  lower(block, mode);
+  return &(blocks_[{address, mode}] = std::move(block));
+}
+
+const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {
+  Program& program = wave.group->dispatch().program;
+  const Block* block = program.block(address, wave.mode);
+  if (block != nullptr) return block;
+  if (address == from.nextAddress()) {
+    fail(wave, from, Outcome::BadInstruction, "control", "the wave runs off the end of the code", {},
+         "end every path with s_endpgm");
+  }
+  fail(wave, from, Outcome::BadInstruction, "control",
+       fmt::format("{} goes to {:#x}, which is not an instruction of this code object", from.mnemonic,
+                   address + program.imageAddress()));
+}
+
+const Block* Link::resolve(Wave& wave) const {
+  const Block* found = blockAt(wave, address, *from);
+  block.store(found, std::memory_order_release);
+  return found;
+}
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <shared_mutex>
+#include <unordered_map>
+
+#include "emu/step.h"
+#include "object/code_object.h"
+
+namespace gcnkit::emu {
+
+// One kernel's code. A block is decoded and lowered when a wave first reaches it.
+class Program {
+ public:
+  Program(const CodeObject& object, const Kernel& kernel, u64 imageAddress)
+      : object_(object), kernel_(kernel), imageAddress_(imageAddress) {}
+
+  // Null if the address is not in the code.
+  const Block* block(u64 address, u32 mode);
+  u64 imageAddress() const { return imageAddress_; }
+
+ private:
+  const isa::Instruction& instructionAt(u64 address);
+  void lower(Block& block, u32 mode);
+
+  const CodeObject& object_;
+  const Kernel& kernel_;
+  u64 imageAddress_;
+  std::shared_mutex lock_;
+  std::unordered_map<u64, isa::Instruction> instructions_;
+  std::map<std::pair<u64, u32>, Block> blocks_;
+};
+
+// The block that the wave reaches when `from` sends it to `address`. Stops the launch if there is none.
+const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from);
+
+}  // namespace gcnkit::emu

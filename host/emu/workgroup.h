@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "emu/wave.h"
+
+namespace gcnkit::emu {
+
+class Dispatch;
+struct Fault;
+
+// The waves of one workgroup, taking turns on one host thread. An object serves many groups in turn.
+class Workgroup {
+ public:
+  enum class Status {
+    Running,
+    Stalled,  // it repeats itself, until another group changes memory
+    Finished,
+  };
+
+  explicit Workgroup(Dispatch& dispatch) : dispatch_(dispatch) {}
+
+  // `expectStall` starts the search for a repeating state early.
+  void start(u64 index, bool expectStall);
+  // Gives each wave a turn. Throws Fault.
+  Status advance();
+  // Why a stalled group can never finish.
+  Fault stallFault() const;
+
+  Dispatch& dispatch() const { return dispatch_; }
+  u64 index() const { return index_; }
+  const std::array<u32, 3>& id() const { return id_; }
+  const std::array<u32, 3>& size() const { return size_; }
+  unsigned waveCount() const { return waves_.size(); }
+  u64 executed() const { return executed_; }
+  std::string describe(const Wave& wave) const;
+
+  // s_barrier is a signal and then a wait. Returns whether this wave is the first to signal.
+  bool signalBarrier(const Wave& wave);
+  void waitAtBarrier(Wave& wave);
+
+ private:
+  struct Storage {
+    Wave wave;
+    std::vector<u32> scratch;
+  };
+
+  void startWave(unsigned index);
+  void runWave(unsigned index, i64 instructions);
+  void completeBarrierIfDue();
+  bool repeatsForever();
+  Fault endlessFault(std::string message, std::string fix) const;
+
+  Dispatch& dispatch_;
+  u64 index_ = 0;
+  std::array<u32, 3> id_{};
+  std::array<u32, 3> size_{};
+  std::vector<u32> lds_;
+
+  // A wave has storage only from its first turn to its end, so groups with no barrier stay in the cache.
+  std::vector<std::unique_ptr<Storage>> waves_;
+  std::vector<std::unique_ptr<Storage>> spare_;
+  // A bit for each wave.
+  u32 live_ = 0;
+  u32 signalled_ = 0;
+  u32 barrierPassed_ = 0;  // the barrier completed after these signalled, and they have not waited since
+
+  u64 barriers_ = 0;  // completed
+  u64 executed_ = 0;
+  u64 nextSearch_ = 0;
+};
+
+}  // namespace gcnkit::emu
