@@ -16,6 +16,7 @@ list(FILTER sources EXCLUDE REGEX "/environment\\.cpp$")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(gcnkit_amdhip64 SHARED ${sources})
 target_link_libraries(gcnkit_amdhip64 PRIVATE gcnkit_emu gcnkit_check gcnkit_hip_environment gcnkit_hip_headers)
+target_compile_options(gcnkit_amdhip64 PRIVATE -Wno-deprecated-declarations) # it defines those too
 # nodelete: the emulator's threads outlive a dlclose.
 target_link_options(gcnkit_amdhip64 PRIVATE
   LINKER:--version-script=${exports},--undefined-version,-Bsymbolic,-z,nodelete)
