@@ -10,7 +10,5 @@ set_source_files_properties(runtimes.cpp PROPERTIES COMPILE_DEFINITIONS "GCNKIT_
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS "GCNKIT_VERSION=\"${PROJECT_VERSION}\"")
 
-if(TARGET gcnkit_amdhip64)
-  add_dependencies(gcnkit gcnkit_amdhip64)
-endif()
+add_dependencies(gcnkit gcnkit_amdhip64)
 add_dependencies(gcnkit_hip gcnkit)

@@ -7,10 +7,6 @@ string(REGEX MATCH "[0-9]+" hip_major "${hip_major}")
 add_library(gcnkit_hip_environment STATIC environment.cpp)
 target_link_libraries(gcnkit_hip_environment PUBLIC gcnkit_target)
 
-if(NOT TARGET gcnkit_emu)
-  return()
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/environment\\.cpp$")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

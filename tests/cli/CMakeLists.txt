@@ -1,7 +1,3 @@
-if(NOT TARGET gcnkit_amdhip64)
-  return()
-endif()
-
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # With the old kind of run path, which outranks LD_LIBRARY_PATH, to ROCm's own library.
 foreach(program launch count_devices)
