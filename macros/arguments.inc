@@ -180,6 +180,8 @@
       .set .Lgcnkit.field, (.Lgcnkit.bytes.\name * 8 << 16) + .Lgcnkit.offset.\name % 4 * 8
       .if .Lgcnkit.signed.\name
         s_bfe_i32 s[\name], s[.Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4], .Lgcnkit.field
+      .elseif .Lgcnkit.offset.\name % 4 == 0
+        s_and_b32 s[\name], s[.Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4], (1 << (8 * .Lgcnkit.bytes.\name)) - 1
       .else
         s_bfe_u32 s[\name], s[.Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4], .Lgcnkit.field
       .endif

@@ -5,6 +5,7 @@
 .endm
 
 .macro .gcnkit_describe name
+".L: the kernel '\name' has no .end_kernel":
   .size \name, . - \name
   .gcnkit_pad_code
   .gcnkit_require ".amdgcn.next_free_vgpr <= .Lgcnkit.v.used", "'\name' uses a VGPR past the last one that it declares"

@@ -24,8 +24,8 @@
   ; A product of two words plus two more words just fits in 64 bits; adding the other middle product can carry.
   mad_u64_u32 .Lgcnkit.y, v[\v_numer], s[.Lgcnkit.m+1], v[.Lgcnkit.x:.Lgcnkit.x+1]
   .gcnkit_with_masks .gcnkit_mad_with_carry, .Lgcnkit.x, v[\v_numer+1], s[.Lgcnkit.m], .Lgcnkit.y
-  v_mov_b32 v[.Lgcnkit.y], v[.Lgcnkit.x+1]
   mask_ready
+  v_mov_b32 v[.Lgcnkit.y], v[.Lgcnkit.x+1]
   select v[.Lgcnkit.y+1], 1, 0
   mad_u64_u32 .Lgcnkit.x, v[\v_numer+1], s[.Lgcnkit.m+1], v[.Lgcnkit.y:.Lgcnkit.y+1]
   v_lshrrev_b64 v[\v_quot:\v_quot+1], s[\s_by+magic64.shift], v[.Lgcnkit.x:.Lgcnkit.x+1]

@@ -141,8 +141,7 @@
 
 ; Adds 1 to the quotient unless the remainder is below the divisor. A difference that wrapped is the larger of the two.
 .macro .gcnkit_correct_quotient v_quot, v_rem, v_estimate, v_divisor, v_difference
-  .gcnkit_with_masks .gcnkit_carry_out, sub, v[\v_difference], v[.Lgcnkit.r], v[\v_divisor]
+  sub_borrow_out v[\v_difference], v[.Lgcnkit.r], v[\v_divisor]
   v_min_u32 v[\v_rem], v[.Lgcnkit.r], v[\v_difference]
-  mask_ready
   sub_borrow_in v[\v_quot], v[\v_estimate], -1
 .endm

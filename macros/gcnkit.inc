@@ -1,4 +1,27 @@
-; The gcnkit macro library. docs/macros.md is its reference, generated from the comments that start with two semicolons.
+; The gcnkit macro library. docs/macros.md is generated from the comments here and in the files included below: three
+; semicolons start a section, and two describe the macro that follows.
+
+;;; Conventions
+;;; - The destination comes first, and temporaries last. Any operand can also be given by name, as in `offset=16`.
+;;; - An operand named `v_...` or `s_...` is a register's bare name or number: `x`, `acc+2`. Other register operands are
+;;;   written as in an instruction: `v[x]`, `s[n]`, `4`.
+;;; - `v_tmp` and `s_tmp` may be left out. The macro then uses registers that no name in scope has, and the kernel's
+;;;   counts include them. A temporary that you give must differ from every other operand.
+;;; - A macro changes only its results and what it lists under "Clobbers". Vector macros act on the lanes in EXEC.
+;;; - A macro carries the wait states of its own instructions. It does not wait for loads into its operands.
+;;; - The macros expect `.noaltmacro`, the assembler's default, and `.arg` and `.end_kernel` switch back to it.
+;;;
+;;; These symbols describe the target, for use in `.if`:
+;;;
+;;; | Symbol | Value |
+;;; |---|---|
+;;; | `wave_size` | 32 or 64. RDNA is wave32 unless `gcnkit_wave64` is 1 |
+;;; | `mask_last` | 0 in wave32 and 1 in wave64: the index of a lane mask's last SGPR |
+;;; | `target_generation` | 8 to 12 |
+;;; | `target_sgprs`, `target_lds_bytes` | The most that a kernel can have |
+;;; | `target_buffer_word3` | The last word of a raw buffer resource |
+;;; | `has_FEATURE` | 1 or 0, for each feature in [targets.inc](../macros/targets.inc), such as `has_mfma` |
+
 .ifndef .Lgcnkit.included
 .set .Lgcnkit.included, 1
 

@@ -37,6 +37,10 @@
   .p2align 8
 \name:
   .set .Lgcnkit.file.\name, .Lgcnkit.not_a_register
+  ; No macro runs at the end of a file, but the assembler names this label if nothing has defined it by then.
+  .pushsection .gcnkit.discarded, "e"
+  .long \name - ".L: the kernel '\name' has no .end_kernel"
+  .popsection
 .endm
 
 ;; Fixes the size of a workgroup; a launch with another size is refused. Without it, any size that the kernel's

@@ -101,6 +101,11 @@
   .else
     salu
   .endif
+  .ifc \to, vcc
+    .if hazard_late_forwarding  ; the second wait state after a macro that clobbered VCC
+      s_nop 0
+    .endif
+  .endif
 .endm
 
 ; Moves the masks one at a time into `spelt`, as this wave size writes them, then emits the instruction.

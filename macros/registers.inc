@@ -105,7 +105,8 @@
     .error "registers are declared between .kernel and .end_kernel"
     .end
   .endif
-  .ifdef ".Lgcnkit.file.\count"
+  .set .Lgcnkit.count, \count
+  .ifndef .Lgcnkit.count
     .error "the number of registers comes first, as in `.\file\()gprs 4, \count`"
     .end
   .endif
