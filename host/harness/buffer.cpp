@@ -65,11 +65,12 @@ std::string Allocation::damage() const {
   const auto written = [](std::byte byte) { return byte != kGuardByte; };
   copy(zone.data(), address(count_), guardBytes_, hipMemcpyDeviceToHost);
   if (const auto found = std::find_if(zone.begin(), zone.end(), written); found != zone.end()) {
-    return fmt::format("{} bytes past the end of {}", found - zone.begin(), name);
+    return fmt::format("past the end of {}, at byte {} of its {}", name, bytes() + (found - zone.begin()),
+                       bytes());
   }
   copy(zone.data(), start_, guardBytes_, hipMemcpyDeviceToHost);
   if (const auto found = std::find_if(zone.begin(), zone.end(), written); found != zone.end()) {
-    return fmt::format("{} bytes before the start of {}", zone.end() - found, name);
+    return fmt::format("before the start of {}, at byte {}", name, found - zone.end());
   }
   return {};
 }
