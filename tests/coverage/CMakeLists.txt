@@ -1,0 +1,5 @@
+add_executable(gcnkit-coverage main.cpp samples.cpp)
+target_link_libraries(gcnkit-coverage PRIVATE gcnkit_emu)
+target_compile_options(gcnkit-coverage PRIVATE -O1 -Wno-psabi)
+gcnkit_use_llvm(gcnkit-coverage AMDGPUDesc AMDGPUInfo)
+add_test(NAME coverage COMMAND gcnkit-coverage)
