@@ -37,7 +37,6 @@ void record(void* pointer, std::size_t bytes, const Buffer& buffer, hipError_t i
 void allocate(void** result, std::size_t bytes, MemoryKind kind, unsigned flags = 0) {
   give(result, nullptr);
   if (bytes == 0) return;
-  require(bytes <= totalMemoryBytes(), hipErrorOutOfMemory);
   Gpu& gpu = currentGpu();
   void* pointer = gpu.device.memory().allocate(bytes, kind);
   require(pointer, hipErrorOutOfMemory);
@@ -200,7 +199,7 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* bytes, hipDevicep
 
 hipError_t hipMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
   return api([&] {
-    const std::size_t total = totalMemoryBytes();
+    const std::size_t total = emu::Memory::capacity();
     if (freeBytes)
       *freeBytes = total - std::min<std::size_t>(total, currentGpu().device.memory().bytesInUse());
     if (totalBytes) *totalBytes = total;

@@ -44,7 +44,7 @@ hipDeviceProp_t propertiesOf(const Gpu& gpu) {
   p.regsPerBlock = 1 << 16;
   p.sharedMemPerBlock = p.maxSharedMemoryPerMultiProcessor = target.ldsBytes;
 
-  p.totalGlobalMem = totalMemoryBytes();
+  p.totalGlobalMem = emu::Memory::capacity();
   p.totalConstMem = p.memPitch = INT_MAX;
   p.textureAlignment = p.texturePitchAlignment = kPitchAlignment;
   p.clockRate = p.memoryClockRate = p.clockInstructionRate = kClockKilohertz;

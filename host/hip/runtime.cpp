@@ -1,7 +1,5 @@
 #include "hip/runtime.h"
 
-#include <unistd.h>
-
 #include "hip/environment.h"
 #include "target/input_error.h"
 
@@ -52,11 +50,6 @@ std::optional<Located> locate(const void* pointer) {
       return Located{&gpu, *allocation};
   }
   return std::nullopt;
-}
-
-std::size_t totalMemoryBytes() {
-  static const std::size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  return bytes;
 }
 
 }  // namespace gcnkit::hip

@@ -116,7 +116,6 @@ struct Located {
 std::optional<Located> locate(const void* pointer);
 
 void releaseBuffersOf(const Gpu& gpu);
-std::size_t totalMemoryBytes();
 
 inline std::uint64_t addressOf(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 

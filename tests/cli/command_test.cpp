@@ -159,6 +159,14 @@ TEST_F(Exec, AKernelErrorInAChildProcessIsStatus1) {
          Not(IsEmpty()));
 }
 
+TEST_F(Exec, TheInstructionBudgetCanBeSet) {
+  // `spin` counts down from 100,000, so its state never repeats.
+  expect("gcnkit exec --arch gfx900 --max-instructions 1000 -- launch k.hsaco spin 1", 1,
+         HasSubstr("hipErrorLaunchTimeOut"), HasSubstr("--max-instructions"));
+  expect("gcnkit exec --arch gfx900 --max-instructions 1000000 -- launch k.hsaco spin 1", 0,
+         HasSubstr("hipSuccess"));
+}
+
 TEST_F(Exec, JsonIsOneObjectALine) {
   expect("gcnkit exec --arch gfx900 --json -- launch k.hsaco mark 1", 1, Not(IsEmpty()),
          testing::MatchesRegex("(\\{[^\n]*\"error\"[^\n]*\\}\n)+"));

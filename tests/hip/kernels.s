@@ -48,6 +48,13 @@ begin endless
   s_branch .Lagain
 finish endless
 
+begin spin
+  s_mov_b32 s2, 100000
+.Lcount:
+  s_sub_u32 s2, s2, 1
+  s_cbranch_scc0 .Lcount
+finish spin
+
 begin unmodelled
 .ifdef WITH_IMAGE
   image_get_resinfo v1, v0, s[0:7] dmask:1
@@ -76,6 +83,9 @@ amdhsa.kernels:
      .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: 64,
      .sgpr_count: 8, .vgpr_count: 8, .max_flat_workgroup_size: 64}
   - {.name: unmodelled, .symbol: unmodelled.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 8,
+     .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: 64,
+     .sgpr_count: 8, .vgpr_count: 8, .max_flat_workgroup_size: 64}
+  - {.name: spin, .symbol: spin.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 8,
      .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: 64,
      .sgpr_count: 8, .vgpr_count: 8, .max_flat_workgroup_size: 64}
 .end_amdgpu_metadata
