@@ -28,9 +28,24 @@ inline Flagged<i32> s_addk_i32(Old<i32> a, i16 k) { return s_add_i32(a.value, k)
 inline u32 s_mulk_i32(Old<u32> a, i16 k) { return a.value * static_cast<u32>(k); }
 inline Flagged<u32> s_min_u32(u32 a, u32 b) { return {minimum(a, b), a < b}; }
 inline Flagged<i32> s_min_i32(i32 a, i32 b) { return {minimum(a, b), a < b}; }
+inline Flagged<u32> s_max_u32(u32 a, u32 b) { return {maximum(a, b), a >= b}; }
+inline Flagged<i32> s_max_i32(i32 a, i32 b) { return {maximum(a, b), a >= b}; }
+inline Flagged<u32> s_abs_i32(u32 a) { return tested(static_cast<i32>(a) < 0 ? -a : a); }
+inline Flagged<u32> s_absdiff_i32(u32 a, u32 b) { return s_abs_i32(a - b); }
 inline u64 s_add_nc_u64(u64 a, u64 b) { return a + b; }
 inline u64 s_sub_nc_u64(u64 a, u64 b) { return a - b; }
 inline u64 s_mul_u64(u64 a, u64 b) { return a * b; }
+
+template <u32 kShift>
+Flagged<u32> shiftAndAdd(u32 a, u32 b) {
+  const u64 sum = (u64{a} << kShift) + b;
+  return {static_cast<u32>(sum), sum > kLargest<u32>};
+}
+
+inline constexpr auto s_lshl1_add_u32 = shiftAndAdd<1>;
+inline constexpr auto s_lshl2_add_u32 = shiftAndAdd<2>;
+inline constexpr auto s_lshl3_add_u32 = shiftAndAdd<3>;
+inline constexpr auto s_lshl4_add_u32 = shiftAndAdd<4>;
 
 inline constexpr auto s_add_co_u32 = s_add_u32;
 inline constexpr auto s_sub_co_u32 = s_sub_u32;
