@@ -43,8 +43,8 @@ class Wrapper {
 
   std::string write(unsigned fileNumber) {
     const auto locate = [&](unsigned line) { emit(".loc {} {}", fileNumber, line); };
-    locate(case_.text->title.number);
     emit(".text\n.globl {0}\n.p2align 8\n.type {0},@function\n{0}:", kernel_);
+    locate(case_.text->title.number);
     readArguments();
     if (case_.ldsBytes > 0) copyLds(true);
     loadRegisters();
