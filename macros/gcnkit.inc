@@ -6,7 +6,8 @@
 ;;; - An operand named `v_...` or `s_...` is a register's bare name or number: `x`, `acc+2`. Other register operands are
 ;;;   written as in an instruction: `v[x]`, `s[n]`, `4`.
 ;;; - `v_tmp` and `s_tmp` may be left out. The macro then uses registers that no name in scope has, and the kernel's
-;;;   counts include them. A temporary that you give must differ from every other operand.
+;;;   counts include them. So declare a register above every macro that runs while it holds a value. A temporary that
+;;;   you give must differ from every other operand.
 ;;; - A macro changes only its results and what it lists under "Clobbers". Vector macros act on the lanes in EXEC.
 ;;; - A macro carries the wait states of its own instructions. It does not wait for loads into its operands.
 ;;; - The macros expect `.noaltmacro`, the assembler's default, and `.arg` and `.end_kernel` switch back to it.

@@ -21,7 +21,7 @@
 
 ;; Runs a scalar ALU `instruction` and makes its result safe to read, as in `salu s_add_u32 s[i], s[i], 1`. RDNA 4 needs
 ;; this once a vector instruction has read that SGPR or the other of its aligned pair, and RDNA 3 in wave64 once it was
-;; read as a lane mask.
+;; read as a lane mask. With no instruction, it covers all the scalar instructions before it.
 .macro salu instruction:vararg
   \instruction
   .if hazard_sgpr_reuse || hazard_wave64_masks

@@ -52,7 +52,7 @@
     .ifdef ".Lgcnkit.file.\name"
       .if .Lgcnkit.file.\name == 0
         .error "'\name' is out of scope"
-      .elseif .Lgcnkit.file.\name != .Lgcnkit.\file
+      .elseif .Lgcnkit.file.\name != .Lgcnkit.file_id.\file
         .error "'\name' is not declared with .\file\()gpr, which this operand needs"
       .elseif .Lgcnkit.count.\name < \count
         .error "'\name' is too short: this operand needs \count registers"

@@ -36,7 +36,7 @@
   .type \name, @function
   .p2align 8
 \name:
-  .set .Lgcnkit.file.\name, .Lgcnkit.not_a_register
+  .set .Lgcnkit.file.\name, .Lgcnkit.file_id.none
   ; No macro runs at the end of a file, but the assembler names this label if nothing has defined it by then.
   .pushsection .gcnkit.discarded, "e"
   .long \name - ".L: the kernel '\name' has no .end_kernel"
@@ -132,7 +132,7 @@
     .end
   .endif
   .gcnkit_align .Lgcnkit.\memory, \align
-  .gcnkit_name \name, memory, .Lgcnkit.\memory, 0
+  .gcnkit_name \name, none, .Lgcnkit.\memory, 0
   .set .Lgcnkit.\memory, .Lgcnkit.\memory + (\bytes)
 .endm
 

@@ -2,11 +2,10 @@
 ;;; A name is a register's number: write `v[x]`, `s[p:p+1]`, `a[acc+3]`. Registers can be declared before or after
 ;;; `.body`, and are aligned as the target needs. Using a register past the last one declared stops assembly.
 
-.set .Lgcnkit.s, 1
-.set .Lgcnkit.v, 2
-.set .Lgcnkit.a, 3
-.set .Lgcnkit.memory, -1
-.set .Lgcnkit.not_a_register, -1
+.set .Lgcnkit.file_id.s, 1
+.set .Lgcnkit.file_id.v, 2
+.set .Lgcnkit.file_id.a, 3
+.set .Lgcnkit.file_id.none, -1
 .set .Lgcnkit.s.limit, target_sgprs
 .set .Lgcnkit.v.limit, 256
 .set .Lgcnkit.a.limit, 256
@@ -125,9 +124,9 @@
 ; Sets .Lgcnkit.found to the first of `count` free registers, and counts them as used by the kernel.
 .macro .gcnkit_find_registers file, count, what="this macro's temporaries"
   .set .Lgcnkit.alignment, 1
-  .if .Lgcnkit.\file == .Lgcnkit.s && (\count) > 2
+  .if .Lgcnkit.file_id.\file == .Lgcnkit.file_id.s && (\count) > 2
     .set .Lgcnkit.alignment, 4
-  .elseif (.Lgcnkit.\file == .Lgcnkit.s || has_unified_vgpr_file) && (\count) > 1
+  .elseif (.Lgcnkit.file_id.\file == .Lgcnkit.file_id.s || has_unified_vgpr_file) && (\count) > 1
     .set .Lgcnkit.alignment, 2
   .endif
   .set .Lgcnkit.found, .Lgcnkit.\file\().gap
@@ -170,7 +169,7 @@
     .endif
   .endif
   .set \name, \value
-  .set .Lgcnkit.file.\name, .Lgcnkit.\file
+  .set .Lgcnkit.file.\name, .Lgcnkit.file_id.\file
   .set .Lgcnkit.count.\name, \count
   .set .Lgcnkit.depth.\name, .Lgcnkit.depth
   .set ".Lgcnkit.bracketed.\file[\name]", 1

@@ -64,8 +64,24 @@ KERNEL_TEST(magic_div, SeveralWindows) {
   }
 }
 
-// With `--set count=N`, one launch of that many elements. It needs about 28 bytes of memory for each.
-KERNEL_TEST(magic_div, ChosenCount) {
-  check(*this, "magic_div_u32", {256, 256},
-        static_cast<std::uint32_t>(number("count", 0, 0xffffffff).value_or(5000)), 7);
+// The remainders replace the numerators, and the host holds one part at a time, so that `--set
+// count=1100000000` can take the arrays past 4 GiB in 9 GB of memory.
+KERNEL_TEST(magic_div, InPlace) {
+  constexpr std::size_t kPart = 1 << 16;
+  const auto count = static_cast<std::uint32_t>(number("count", 0, 0xffffffff).value_or(70'000));
+  const auto numerator = [](std::size_t i) { return static_cast<std::uint32_t>(i * 2'654'435'761); };
+  Buffer<std::uint32_t> values(count);
+  const Buffer<std::uint32_t> quot(count);
+  for (std::size_t first = 0; first < count; first += kPart) {
+    std::vector<std::uint32_t> part(std::min(kPart, count - first));
+    for (std::size_t i = 0; i < part.size(); ++i) part[i] = numerator(first + i);
+    values.write(first, part);
+  }
+  launch("magic_div_u32", {256, 256}, values, quot, values, MagicU32(7), count);
+  for (std::size_t first = 0; first < count; first += kPart) {
+    const std::size_t size = std::min(kPart, count - first);
+    const std::string from = " + " + std::to_string(first) + ")";
+    expect("(quot" + from, quot.read(first, size), [&](std::size_t i) { return numerator(first + i) / 7; });
+    expect("(rem" + from, values.read(first, size), [&](std::size_t i) { return numerator(first + i) % 7; });
+  }
 }

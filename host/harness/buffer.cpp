@@ -58,7 +58,22 @@ const std::byte* Allocation::value(std::size_t index) const {
   return &values_[index * type_.bytes];
 }
 
-void Allocation::read(void* to) const { copy(to, address(0), bytes(), hipMemcpyDeviceToHost); }
+std::byte* Allocation::addressOfRun(std::size_t first, std::size_t count) const {
+  if (count > count_ || first > count_ - count) {
+    throw TestFailure(
+        fmt::format("the test takes {} elements from {}[{}], which has {}", count, name, first, count_));
+  }
+  return address(first);
+}
+
+void Allocation::read(std::size_t first, std::size_t count, void* to) const {
+  copy(to, addressOfRun(first, count), count * type_.bytes, hipMemcpyDeviceToHost);
+}
+
+void Allocation::write(std::size_t first, std::size_t count, const void* from) {
+  copy(addressOfRun(first, count), from, count * type_.bytes, hipMemcpyHostToDevice);
+  if (hasValues() && count != 0) std::memcpy(&values_[first * type_.bytes], from, count * type_.bytes);
+}
 
 std::string Allocation::damage() const {
   std::vector<std::byte> zone(guardBytes_);

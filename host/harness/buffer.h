@@ -25,13 +25,16 @@ class Allocation {
   std::byte* address(std::size_t index) const;
   bool hasValues() const { return !values_.empty(); }
   const std::byte* value(std::size_t index) const;
-  void read(void* to) const;
+  void read(std::size_t first, std::size_t count, void* to) const;
+  void write(std::size_t first, std::size_t count, const void* from);
   // Where a guard zone was written, in words; empty if neither was.
   std::string damage() const;
 
   std::string name = "buffer";  // of the kernel argument that it last was
 
  private:
+  std::byte* addressOfRun(std::size_t first, std::size_t count) const;
+
   ValueType type_;
   std::size_t count_;
   std::size_t guardBytes_;
@@ -60,17 +63,21 @@ class Buffer {
   ~Buffer() = default;
 
   std::size_t size() const { return allocation_->count(); }
-  // The value that the buffer was made with, whatever a kernel has stored since.
+  // The value that the test put there, whatever a kernel has stored since.
   T operator[](std::size_t index) const {
     T value;
     std::memcpy(&value, allocation_->value(index), sizeof value);
     return value;
   }
   // What the device holds now.
-  std::vector<T> read() const {
-    std::vector<T> values(size());
-    allocation_->read(values.data());
+  std::vector<T> read() const { return read(0, size()); }
+  std::vector<T> read(std::size_t first, std::size_t count) const {
+    std::vector<T> values(count);
+    allocation_->read(first, count, values.data());
     return values;
+  }
+  void write(std::size_t first, const std::vector<T>& values) {
+    allocation_->write(first, values.size(), values.data());
   }
   BufferPointer at(std::size_t index) const { return {allocation_, index}; }
 

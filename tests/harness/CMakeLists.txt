@@ -4,5 +4,5 @@ target_compile_options(harness_faulty PRIVATE -O0)
 set_target_properties(harness_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 gcnkit_add_tests(harness gcnkit_harness)
-add_dependencies(harness_test harness_faulty gcnkit-kernels)
+add_dependencies(harness_test harness_faulty gcnkit-kernels gcnkit gcnkit_amdhip64)
 target_compile_definitions(harness_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}")

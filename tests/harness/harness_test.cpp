@@ -10,7 +10,9 @@
 #include "harness/object_cache.h"
 #include "harness/table.h"
 #include "object/clang.h"
+#include "object/code_object.h"
 #include "object/read_file.h"
+#include "object/toolchain.h"
 
 namespace gcnkit {
 namespace {
@@ -100,6 +102,7 @@ TEST(Program, NamesWhatATestGotWrong) {
            {"TooFewArguments", "uint shift) takes 5 arguments, and the test passes 1"},
            {"WrongGroupSize", "divide needs groups of 64, and the test launches groups of 32"},
            {"UnknownKernel", "has no kernel 'multiply'; it has: divide"},
+           {"WritePastTheEnd", "takes 2 elements from buffer[2], which has 3"},
            {"ShortReference", "has 3 elements, and its reference has 2"},
        }) {
     const auto [status, output] = runFaulty(test, "--guard-zones");
@@ -112,6 +115,37 @@ TEST(Program, LeavesAnOverrunToTheEmulatorWhichKnowsItsLine) {
   const auto [status, output] = runFaulty("Overrun");
   EXPECT_EQ(status, 1);
   EXPECT_THAT(output, HasSubstr("faulty.s:22"));
+}
+
+std::string projectFile(const char* name) {
+  return std::string(asText(readFile(fs::path(GCNKIT_SOURCE_DIR) / name, 1)));
+}
+
+std::string firstBlock(const char* page, const std::string& language) {
+  const std::string text = projectFile(page);
+  const std::size_t start = text.find("```" + language + "\n") + language.size() + 4;
+  return text.substr(start, text.find("\n```", start) - start);
+}
+
+TEST(Docs, ShowSaxpyAsItIsAndItStaysShort) {
+  const std::string test = projectFile("asm/saxpy/saxpy_test.cpp");
+  EXPECT_THAT(test, HasSubstr(firstBlock("docs/harness.md", "cpp")));
+  EXPECT_LE(std::ranges::count(test, '\n'), 20);
+  EXPECT_LE(std::ranges::count(projectFile("asm/saxpy/saxpy.s"), '\n'), 30);
+}
+
+TEST(Docs, GiveCommandsThatWork) {
+  const ScratchFolder folder;
+  fs::create_symlink(GCNKIT_BUILD_DIR, folder.path() / "build");
+  for (const char* name : {"asm", "macros"})
+    fs::create_symlink(fs::path(GCNKIT_SOURCE_DIR) / name, folder.path() / name);
+  for (const char* page : {"docs/harness.md", "docs/macros.md"}) {
+    const auto [status, output] =
+        shell(fmt::format("cd '{}' && clang() {{ '{}' \"$@\"; }} && {}", folder.path().string(),
+                          clangPath().string(), firstBlock(page, "sh")));
+    EXPECT_EQ(status, 0) << output;
+  }
+  EXPECT_NE(CodeObject::read(folder.path() / "saxpy.hsaco")->findKernel("saxpy"), nullptr);
 }
 
 TEST(Table, ShowsTimeAndBandwidthWhereACardGaveThem) {

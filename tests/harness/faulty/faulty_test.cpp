@@ -38,6 +38,7 @@ KERNEL_TEST(faulty, TooFewArguments) { launch("divide", kGrid, nullptr); }
 KERNEL_TEST(faulty, WrongGroupSize) { launch("divide", {1, 32}, nullptr, nullptr, 7, 0, 0); }
 KERNEL_TEST(faulty, UnknownKernel) { launch("multiply", kGrid); }
 KERNEL_TEST(faulty, ShortReference) { expect(Buffer<int>(3), std::vector<int>(2)); }
+KERNEL_TEST(faulty, WritePastTheEnd) { Buffer<int>(3).write(2, {1, 2}); }
 KERNEL_TEST(faulty, MissingFeature) { require(Feature::Mfma); }
 
 KERNEL_TEST(faulty, BrokenSource) {
