@@ -1,0 +1,124 @@
+// With `--set divisor=D`, proves a division macro (`--set macro=NAME`, magic_u32 by default) for every
+// numerator in its range. Without, tries the two ends of each macro's range.
+#include <cstdlib>
+
+#include "harness/harness.h"
+#include "target/input_error.h"
+
+using namespace gcnkit;
+
+namespace {
+
+using u32 = std::uint32_t;
+
+constexpr std::int64_t k2To31 = std::int64_t{1} << 31;
+
+// The numerators first, first + step, and so on, which have one sign.
+struct Numerators {
+  std::int64_t first, step, count;
+};
+
+struct Macro {
+  std::string_view name;
+  std::int64_t leastDivisor, mostDivisor;
+  std::vector<Numerators> ranges;
+  Argument (*constants)(std::int64_t divisor);
+};
+
+template <class By, class Divisor = u32>
+Argument constantsOf(std::int64_t divisor) {
+  return Argument(By(static_cast<Divisor>(divisor)));
+}
+
+const Macro kMacros[] = {
+    {"magic_u31", 1, k2To31, {{0, 1, k2To31}}, constantsOf<MagicU31>},
+    {"magic_u32", 1, 0xffffffff, {{0, 1, 2 * k2To31}}, constantsOf<MagicU32>},
+    {"magic_i32",
+     -k2To31,
+     k2To31 - 1,
+     {{0, 1, k2To31}, {-1, -1, k2To31}},
+     constantsOf<MagicI32, std::int32_t>},
+    {"const_u32", 1, 0xffffffff, {{0, 1, 2 * k2To31}}, constantsOf<u32>},
+    {"lane_u32", 1, 0xffffffff, {{0, 1, 2 * k2To31}}, constantsOf<u32>},
+};
+
+constexpr u32 kLanes = 2048;
+
+// `range.count` is a multiple of kLanes.
+void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Numerators& range) {
+  const auto steps = static_cast<u32>(range.count / kLanes);
+  std::vector<u32> starts[3];
+  for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+    const std::int64_t n = range.first + lane * steps * range.step;
+    starts[0].push_back(n);
+    starts[1].push_back(n / divisor);
+    starts[2].push_back(n % divisor);
+  }
+  const Buffer numer(starts[0]);
+  const Buffer quot(starts[1]);
+  const Buffer rem(starts[2]);
+  const auto step = static_cast<int>(range.step);
+  test.launch(macro.name, cover(kLanes, 64), numer, quot, rem, macro.constants(divisor), steps, step,
+              static_cast<u32>(step * std::abs(divisor)), divisor < 0 ? -step : step);
+
+  const std::vector<u32> last = numer.read();
+  const std::vector<u32> lastQuot = quot.read();
+  const std::vector<u32> lastRem = rem.read();
+  const auto widen = [&](u32 word) {
+    return macro.leastDivisor < 0 ? static_cast<int>(word) : std::int64_t{word};
+  };
+  for (u32 lane = 0; lane < kLanes; ++lane) {
+    const std::int64_t n = widen(last[lane]);
+    if (lastQuot[lane] == static_cast<u32>(n / divisor) && lastRem[lane] == static_cast<u32>(n % divisor))
+      continue;
+    using std::to_string;
+    test.fail(to_string(n) + " / " + to_string(divisor) + " gave " + to_string(widen(lastQuot[lane])) +
+              " remainder " + to_string(widen(lastRem[lane])) + ", expected " + to_string(n / divisor) +
+              " remainder " + to_string(n % divisor));
+  }
+  test.expect(numer, [&](std::size_t lane) { return numer[lane] + (steps - 1) * step; });
+}
+
+void prove(KernelTest& test, const Macro& macro, std::int64_t divisor) {
+  constexpr std::int64_t kPart = 1 << 25;
+  if (macro.name == "const_u32") test.define("DIVISOR", divisor);
+  const std::int64_t total = macro.ranges[0].count * std::ssize(macro.ranges);
+  const std::string label = std::string(macro.name) + " / " + std::to_string(divisor) + ", " +
+                            std::to_string(total) + " numerators";
+  double done = 0;
+  for (const auto& [first, step, count] : macro.ranges) {
+    for (std::int64_t at = 0; at < count; at += kPart) {
+      check(test, macro, divisor, {first + at * step, step, kPart});
+      test.progress(label, (done += kPart) / static_cast<double>(total));
+    }
+  }
+}
+
+void tryTheEnds(KernelTest& test, const Macro& macro) {
+  constexpr std::int64_t kEnd = 16 * kLanes;
+  for (const auto& [first, step, count] : macro.ranges) {
+    const std::int64_t divisor = macro.leastDivisor < 0 ? -7 : 7;
+    check(test, macro, divisor, {first, step, kEnd});
+    check(test, macro, divisor, {first + (count - kEnd) * step, step, kEnd});
+  }
+}
+
+}  // namespace
+
+KERNEL_TEST(prove_div, ConsecutiveNumerators) {
+  if (!setting("divisor")) {
+    for (const Macro& macro : kMacros) tryTheEnds(*this, macro);
+    return;
+  }
+  const std::string name = setting("macro").value_or("magic_u32");
+  std::string known;
+  for (const Macro& macro : kMacros) {
+    known += " " + std::string(macro.name);
+    if (macro.name != name) continue;
+    const std::int64_t divisor = number("divisor", macro.leastDivisor, macro.mostDivisor).value_or(0);
+    if (divisor == 0) throw InputError("the divisor is 0");
+    prove(*this, macro, divisor);
+    return;
+  }
+  throw InputError("there is no macro '" + name + "' to prove; the choices are" + known);
+}
