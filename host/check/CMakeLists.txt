@@ -1,5 +1,2 @@
-gcnkit_add_layer(check gcnkit_object)
+gcnkit_add_layer(check gcnkit_object gcnkit_isa)
 gcnkit_use_llvm(gcnkit_check Support)
-if(TARGET gcnkit_isa)
-  target_link_libraries(gcnkit_check PUBLIC gcnkit_isa)
-endif()

@@ -58,6 +58,7 @@ void writePlace(llvm::json::OStream& json, const std::optional<SourcePlace>& pla
 std::string render(const Diagnostic& diagnostic) {
   const auto& place = diagnostic.place;
   std::string text = fmt::format("{}: {}: {}", where(place), nameOf(diagnostic.severity), diagnostic.message);
+  if (diagnostic.count > 1) text += fmt::format(" ({} times)", diagnostic.count);
   text += diagnostic.rule.empty() ? "\n" : fmt::format(" [{}]\n", diagnostic.rule);
   if (place && !place->lines.empty()) text += quote(place->lines.front());
   text += callers(place, true);
@@ -87,6 +88,7 @@ std::string renderJson(const Diagnostic& diagnostic) {
       }
     });
     if (!diagnostic.fix.empty()) writeText(json, "fix", diagnostic.fix);
+    if (diagnostic.count > 1) json.attribute("count", diagnostic.count);
   });
   return text + '\n';
 }

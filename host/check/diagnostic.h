@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct Diagnostic {
   std::string message;
   std::vector<Note> notes;
   std::string fix;
+  std::uint64_t count = 1;  // how often it was found at this site
 };
 
 // In the compiler's form, with the source line quoted and a note for each expansion that led to it.

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "object/descriptor.h"
 #include "object/elf_file.h"
@@ -64,6 +65,7 @@ struct CodeObject::Contents {
       for (DeclaredKernel& declared : readMetadata(note)) kernels.push_back(locate(std::move(declared)));
     }
     for (const Kernel& kernel : kernels) {
+      entries.insert(kernel.entryAddress);
       if (!kernelsByName.emplace(kernel.name, &kernel).second) {
         throw InputError(fmt::format("the metadata lists kernel '{}' twice", kernel.name));
       }
@@ -114,6 +116,7 @@ struct CodeObject::Contents {
   std::unordered_map<std::string_view, const Symbol*> symbolsByName;
   std::vector<Kernel> kernels;
   std::unordered_map<std::string_view, const Kernel*> kernelsByName;
+  std::unordered_set<std::uint64_t> entries;
   std::once_flag indexed;
   std::unique_ptr<PlaceIndex> places;
 };
@@ -152,6 +155,8 @@ const Kernel* CodeObject::findKernel(std::string_view name) const {
   const auto found = contents_->kernelsByName.find(name);
   return found == contents_->kernelsByName.end() ? nullptr : found->second;
 }
+
+bool CodeObject::isKernelEntry(std::uint64_t address) const { return contents_->entries.contains(address); }
 
 std::optional<Variable> CodeObject::findVariable(std::string_view name) const {
   const auto found = contents_->symbolsByName.find(name);

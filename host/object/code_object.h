@@ -48,6 +48,7 @@ class CodeObject {
 
   std::span<const Kernel> kernels() const;
   const Kernel* findKernel(std::string_view name) const;
+  bool isKernelEntry(std::uint64_t address) const;
   std::optional<Variable> findVariable(std::string_view name) const;
 
   std::span<const Segment> segments() const;

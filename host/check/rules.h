@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "check/check.h"
+#include "check/graph.h"
+
+namespace gcnkit::check {
+
+// A diagnostic whose places are still addresses.
+struct Finding {
+  struct Remark {
+    u64 address;
+    std::string message;
+  };
+
+  Severity severity = Severity::Error;
+  std::string_view rule;
+  u64 address = 0;
+  std::string message;
+  std::vector<Remark> notes;
+  std::string fix;
+};
+
+// One kernel, as a family of rules sees it.
+struct Subject {
+  const CodeObject& object;
+  const Kernel& kernel;
+  const Target& target;
+  const CheckOptions& options;
+  const Graph& graph;
+
+  // "on line 30", or "at kernel+0x40", for use in a message about the instruction at `from`.
+  std::string where(u64 address, u64 from) const;
+};
+
+// Of the findings for one rule at one site, the first error is shown, or else the first warning.
+using Findings = std::vector<Finding>;
+
+// The families, which check.cpp lists.
+void checkFlow(const Subject& subject, Findings& findings);
+
+}  // namespace gcnkit::check
