@@ -41,12 +41,19 @@ u64 lanesWhere(const Wave& wave, const u32* row, Test test) {
   return lanes;
 }
 
+// `chosen` where the test holds, and elsewhere what a register's chunk has now.
+inline Chunk blend(ChunkTest tests, Chunk chosen, const u32* old) {
+  // Volatile keeps clang from making a masked store of it, which AMD's CPUs run slowly.
+  const Chunk kept = *reinterpret_cast<const volatile Chunk*>(old);
+  return tests ? chosen : kept;
+}
+
 // Copies some lanes of `count` rows, and leaves the others.
 inline void mergeRows(const Wave& wave, u32* to, const u32* from, unsigned count, u64 lanes) {
   const unsigned size = wave.size;
   for (unsigned row = 0; row < count; ++row, to += kRow, from += kRow) {
     for (unsigned first = 0; first < size; first += kChunkLanes) {
-      storeChunk(to + first, testsOf(lanes, first) ? loadChunk(from + first) : loadChunk(to + first));
+      storeChunk(to + first, blend(testsOf(lanes, first), loadChunk(from + first), to + first));
     }
   }
 }

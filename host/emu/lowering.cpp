@@ -117,9 +117,16 @@ Slot Lowering::maskSource(const Operand& operand) {
 
 LaneArgument Lowering::broadcast(Scalar value) {
   const Slot row = temporaryRows(1);
-  const u32 constant = value.constant;
-  emit([=, slot = value.slot](Wave& wave) { storeChunk(wave.file + row, wave.file[slot] | constant); });
+  pending_.push_back({row, value});
   return {row, 0};
+}
+
+void Lowering::emitBroadcasts() {
+  for (const auto& [row, value] : std::exchange(pending_, {})) {
+    emit([row, slot = value.slot, constant = static_cast<u32>(value.constant)](Wave& wave) {
+      storeChunk(wave.file + row, wave.file[slot] | constant);
+    });
+  }
 }
 
 LaneArgument Lowering::laneSource(const Operand& operand, isa::ValueType type) {

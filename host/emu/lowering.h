@@ -87,6 +87,10 @@ class Lowering {
   template <class Payload>
   void append(Handler handler, const Payload& payload) {
     static_assert(std::is_trivially_copyable_v<Payload> && alignof(Payload) <= alignof(Step));
+    if constexpr (std::is_same_v<Payload, LaneOperands>) {
+      if (appendHot(handler, payload)) return;
+    }
+    emitBroadcasts();
     const StepOf<Payload> step{{handler}, payload};
     appendBytes(&step, sizeof step);
   }
@@ -118,12 +122,21 @@ class Lowering {
   void redirect(const isa::Operand& operand, Slot saved);
 
  private:
+  // A broadcast is emitted only once a step needs its row. Hot steps read the scalar itself.
+  struct PendingBroadcast {
+    Slot row;
+    Scalar value;
+  };
+
+  void emitBroadcasts();
+  bool appendHot(Handler general, const LaneOperands& operands);
   void appendBytes(const void* step, std::size_t size);
   void appendLanes(Handler handler, unsigned rows, Slot result, Slot mask,
                    std::initializer_list<LaneArgument> arguments);
   Scalar symbolSource(const isa::Operand& operand, isa::ValueType type);
 
   Block& block_;
+  std::vector<PendingBroadcast> pending_;
   u64 usedModifiers_ = 0;
   Slot nextRow_ = kTemporaryRows;
   Slot nextScalar_ = kTemporaryScalars;

@@ -1,0 +1,54 @@
+#include <unordered_map>
+
+#include "emu/hot/hot_operands.h"
+#include "emu/lowering.h"
+
+namespace gcnkit::emu {
+namespace {
+
+const HotFunction* findHot(Handler general) {
+  static const auto& byHandler = *[] {
+    auto* index = new std::unordered_map<Handler, const HotFunction*>;
+    for (const auto table : {hotIntegerFunctions(), hotFloatFunctions()}) {
+      for (const HotFunction& function : table) (*index)[function.general] = &function;
+    }
+    return index;
+  }();
+  const auto found = byHandler.find(general);
+  return found == byHandler.end() ? nullptr : found->second;
+}
+
+}  // namespace
+
+bool Lowering::appendHot(Handler general, const LaneOperands& operands) {
+  const HotFunction* function = findHot(general);
+  if (function == nullptr) return false;
+
+  const auto scalarIn = [&](Slot row) {
+    for (const PendingBroadcast& pending : pending_) {
+      if (pending.row == row) return pending.value;
+    }
+    return Scalar{.slot = row};
+  };
+  StepOf<HotOperands<isa::kMaxParameters>> step{.payload = {.header = {operands.result, operands.flag, operands.mask}}};
+  unsigned uniforms = 0;
+  for (unsigned index = 0; index < function->signature.count; ++index) {
+    const LaneArgument from = operands.arguments[index];
+    if (function->signature.parameters[index].role == isa::Role::Clamp && from.slot != 0) return false;
+    HotArgument& argument = step.payload.arguments[index] = {.low = from.slot, .high = from.dword(1).slot};
+    if (!from.uniform()) continue;
+    const Scalar low = scalarIn(argument.low);
+    const Scalar high = scalarIn(argument.high);
+    argument = {low.slot, high.slot, {static_cast<u32>(low.constant), static_cast<u32>(high.constant)}};
+    uniforms |= 1U << index;
+  }
+  if (uniforms >= kHotVariants || function->variants[uniforms] == nullptr) return false;
+
+  step.step.run = function->variants[uniforms];
+  const std::size_t bytes =
+      sizeof(Step) + sizeof(HotHeader) + function->signature.count * sizeof(HotArgument);
+  appendBytes(&step, (bytes + sizeof(Step) - 1) / sizeof(Step) * sizeof(Step));
+  return true;
+}
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+
+#include "emu/hot/hot_operands.h"
+
+// The lane loop again, for the functions that inner loops are made of. There is a copy for each way that
+// sources can be uniform, which reads those straight from their SGPRs or constants. That saves a step for
+// each, and costs too much compile time to do for every function.
+namespace gcnkit::emu {
+namespace hot_loop {
+
+inline constexpr unsigned kHalfLanes = 32;
+
+template <class T>
+[[gnu::always_inline]] inline T uniformArgument(const Wave& wave, const HotArgument& from) {
+  const u32 low = wave.file[from.low] | from.constants[0];
+  if constexpr (sizeof(T) == 8) {
+    return bitCast<T>(u64{wave.file[from.high] | from.constants[1]} << 32 | low);
+  } else if constexpr (sizeof(T) == 2) {
+    return bitCast<T>(static_cast<u16>(low));
+  } else {
+    return bitCast<T>(low);
+  }
+}
+
+// Gives a parameter's value in each lane of half a wave64.
+template <class T, bool kUniform>
+struct Reader {
+  Reader(const Wave& wave, const HotArgument& from) : value(uniformArgument<T>(wave, from)) {}
+  T operator()(const Wave&, std::size_t, unsigned) const { return value; }
+  T value;
+};
+
+template <class T>
+struct Reader<T, false> {
+  Reader(const Wave&, const HotArgument& from) : low(from.low), high(from.high) {}
+  [[gnu::always_inline]] T operator()(const Wave& wave, std::size_t first, unsigned lane) const {
+    constexpr isa::Role kRole = isa::kParameter<T>.role;
+    if constexpr (kRole == isa::Role::Clamp) {
+      return {false};
+    } else if constexpr (sizeof(T) == 8) {
+      return bitCast<T>(isa::Words<2>{(wave.file + low + first)[lane], (wave.file + high + first)[lane]});
+    } else {
+      return lane_loop::argument<T>(wave, {low}, first, lane);
+    }
+  }
+  Slot low, high;
+};
+
+template <class Result, class... Parameters, class... Readers>
+[[gnu::always_inline]] inline void runHalves(Result (*function)(Parameters...), Wave& wave,
+                                             const HotHeader header, const Readers... readers) {
+  constexpr unsigned kRows = isa::kResult<Result>.result.dwords();
+  const auto runHalf = [&](std::size_t first) __attribute__((always_inline)) {
+    const u32 lanes = wave.file[header.mask + first / kHalfLanes];
+    lane_loop::Results<kRows> results[2];
+#pragma unroll
+    for (unsigned chunk = 0; chunk < 2; ++chunk) {
+#pragma clang loop vectorize_width(kChunkLanes) unroll(disable)
+      for (unsigned lane = 0; lane < kChunkLanes; ++lane) {
+        results[chunk].set(lane, function(readers(wave, first + chunk * kChunkLanes, lane)...));
+      }
+    }
+    const auto write = [&](auto choose) __attribute__((always_inline)) {
+#pragma unroll
+      for (unsigned part = 0; part < 2 * kRows; ++part) {
+        u32* out = wave.file + header.result + first + part / 2 * kRow + part % 2 * kChunkLanes;
+        storeChunk(out, choose(part % 2 * kChunkLanes, loadChunk(results[part % 2].rows[part / 2]), out));
+      }
+    };
+    if (lanes == ~0U) [[likely]] {
+      write([](unsigned, Chunk value, const u32*) { return value; });
+    } else {
+      write([=](unsigned from, Chunk value, const u32* old) {
+        return blend(testsOf(lanes, from), value, old);
+      });
+    }
+    if constexpr (isa::kResult<Result>.writesFlag) {
+      const auto flagsOf = [&](unsigned chunk) {
+        return lanesOf(bitCast<ChunkTest>(loadChunk(results[chunk].rows[kRows])), chunk * kChunkLanes);
+      };
+      wave.file[header.flag + first / kHalfLanes] = (flagsOf(0) | flagsOf(1)) & lanes;
+    }
+  };
+  const bool wide = wave.size > kHalfLanes;
+  runHalf(0);
+  if (wide) runHalf(kHalfLanes);
+}
+
+template <unsigned kUniforms, class Result, class... Parameters, std::size_t... kIndices>
+[[gnu::always_inline]] inline void run(Result (*function)(Parameters...), std::index_sequence<kIndices...>,
+                                       Wave& wave, const auto& operands) {
+  runHalves(function, wave, operands.header,
+            Reader<Parameters, (kUniforms >> kIndices & 1) != 0>(wave, operands.arguments[kIndices])...);
+}
+
+template <auto kFunction, unsigned kUniforms>
+[[gnu::flatten]] void hotStep(Wave& wave, const Step* step) {
+  constexpr unsigned kCount = isa::signatureOf(kFunction).count;
+  run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, payloadOf<HotOperands<kCount>>(step));
+  step = stepAfter<HotOperands<kCount>>(step);
+  [[clang::musttail]] return step->run(wave, step);
+}
+
+// Only printed sources can be uniform, and it is rare for all of several to be.
+template <auto kFunction, unsigned kUniforms>
+constexpr Handler variant() {
+  constexpr unsigned kSources = parametersWith(isa::signatureOf(kFunction), isa::Role::Source);
+  if constexpr ((kUniforms & ~kSources) == 0 && (kUniforms != kSources || kSources == 1)) {
+    return hotStep<kFunction, kUniforms>;
+  } else {
+    return nullptr;
+  }
+}
+
+template <auto kFunction, unsigned... kUniforms>
+constexpr HotFunction describe(std::integer_sequence<unsigned, kUniforms...>) {
+  return {vectorStep<kFunction>, isa::signatureOf(kFunction), {variant<kFunction, kUniforms>()...}};
+}
+
+}  // namespace hot_loop
+
+template <auto... kFunctions>
+inline constexpr std::array<HotFunction, sizeof...(kFunctions)> kHotFunctions = {
+    hot_loop::describe<kFunctions>(std::make_integer_sequence<unsigned, kHotVariants>())...};
+
+}  // namespace gcnkit::emu
