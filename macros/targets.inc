@@ -100,6 +100,8 @@
 .set has_fp6_and_fp4,                 (0b0000001000 >> .Lgcnkit.column) & 1
 .set has_mfma,                        (0b0001111000 >> .Lgcnkit.column) & 1
 .set has_sparse_matrix,               (0b0000011001 >> .Lgcnkit.column) & 1
+.set has_matrix_flushes_denormals,    (0b0000100000 >> .Lgcnkit.column) & 1
+.set has_matrix_saturates,            (0b0000011000 >> .Lgcnkit.column) & 1
 .set has_wmma,                        (0b0000000011 >> .Lgcnkit.column) & 1
 .set has_global_instructions,         (0b0111111111 >> .Lgcnkit.column) & 1
 .set has_lds_needs_m0,                (0b1000000000 >> .Lgcnkit.column) & 1

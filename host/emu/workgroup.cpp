@@ -55,7 +55,7 @@ void Workgroup::startWave(unsigned index) {
 
 void Workgroup::runWave(unsigned index, i64 instructions) {
   Wave& wave = waves_[index]->wave;
-  wave.fuel = instructions;
+  wave.fuel = turn_ = instructions;
   enterNextBlock(wave, nullptr);
   wave.executed += instructions - wave.fuel;
   executed_ += instructions - wave.fuel;

@@ -36,6 +36,10 @@ class Workgroup {
   const std::array<u32, 3>& size() const { return size_; }
   unsigned waveCount() const { return waves_.size(); }
   u64 executed() const { return executed_; }
+  // Instructions that the group has run, up to the running wave's current block.
+  u64 clock(const Wave& running) const { return executed_ + (turn_ - running.fuel); }
+  unsigned liveWaves() const { return __builtin_popcount(live_); }
+  unsigned signalledWaves() const { return __builtin_popcount(signalled_); }
   std::string describe(const Wave& wave) const;
 
   // s_barrier is a signal and then a wait. Returns whether this wave is the first to signal.
@@ -70,6 +74,7 @@ class Workgroup {
 
   u64 barriers_ = 0;  // completed
   u64 executed_ = 0;
+  i64 turn_ = 0;  // the fuel that the running wave was given
   u64 nextSearch_ = 0;
 };
 

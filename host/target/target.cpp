@@ -59,6 +59,8 @@ constexpr auto kFeatures = std::to_array<FeatureRow>({
     {Fp6AndFp4,             "fp6_and_fp4",              ".    .    .    .    .    .    x    .    .    ."},
     {Mfma,                  "mfma",                     ".    .    .    x    x    x    x    .    .    ."},
     {SparseMatrix,          "sparse_matrix",            ".    .    .    .    .    x    x    .    .    x"},
+    {MatrixFlushesDenormals,"matrix_flushes_denormals", ".    .    .    .    x    .    .    .    .    ."},
+    {MatrixSaturates,       "matrix_saturates",         ".    .    .    .    .    x    x    .    .    ."},
     {Wmma,                  "wmma",                     ".    .    .    .    .    .    .    .    x    x"},
     {GlobalInstructions,    "global_instructions",      ".    x    x    x    x    x    x    x    x    x"},
     {LdsNeedsM0,            "lds_needs_m0",             "x    .    .    .    .    .    .    .    .    ."},

@@ -50,6 +50,8 @@ enum class Feature {
   Fp6AndFp4,
   Mfma,
   SparseMatrix,
+  MatrixFlushesDenormals,  // of f16 and bf16, whatever MODE says
+  MatrixSaturates,         // under FP16_OVFL
   Wmma,
   // Memory
   GlobalInstructions,

@@ -182,6 +182,9 @@ constexpr std::pair<std::string_view, void (*)(Lowering&)> kInstructions[] = {
 bool lowerCrossLane(Lowering& lowering) {
   for (const auto& [name, lower] : kInstructions) {
     if (name != lowering.name()) continue;
+    if (name.starts_with("v_") && (lowering.setting.mode & kModeGprIndex) != 0) {
+      lowering.refuse("GPR indexing of a cross-lane instruction is not modelled");
+    }
     lower(lowering);
     return true;
   }
