@@ -62,7 +62,8 @@ class Explorer {
     auto instruction = isa::decode(target, kernel_.descriptor.waveSize, code, address);
     if (!instruction) return nullptr;
     isa::Effects effects = isa::effectsOf(*instruction, target, kernel_.descriptor.waveSize);
-    const Decoded& added = decoded_.emplace_back(std::move(*instruction), std::move(effects));
+    const Decoded& added =
+        decoded_.emplace_back(std::move(*instruction), std::move(effects), decoded_.size());
     return byBytes_[llvm::StringRef(asText(code.first(added.instruction.size)))] = &added;
   }
 

@@ -13,6 +13,7 @@ namespace gcnkit::check {
 struct Decoded {
   isa::Instruction instruction;
   isa::Effects effects;
+  u32 index = 0;  // in Graph::decoded()
 };
 
 struct Node {
@@ -55,6 +56,7 @@ class Graph {
   std::span<const Block> blocks() const { return blocks_; }
   std::span<const Node> nodes() const { return nodes_; }  // block after block
   std::size_t indexOf(const Node& node) const { return &node - nodes_.data(); }
+  const std::deque<Decoded>& decoded() const { return decoded_; }
   std::span<const LooseEnd> looseEnds() const { return looseEnds_; }
   // False if a jump was not followed, so that the kernel may have paths which are not here.
   bool hasAllPaths() const;
@@ -74,6 +76,21 @@ class Graph {
   std::vector<Node> nodes_;
   std::vector<Block> blocks_;
   std::vector<LooseEnd> looseEnds_;
+};
+
+// What a rule has worked out once for each distinct instruction.
+template <class Fact>
+class Facts {
+ public:
+  template <class Describe>
+  Facts(const Graph& graph, Describe describe) {
+    facts_.reserve(graph.decoded().size());
+    for (const Decoded& decoded : graph.decoded()) facts_.push_back(describe(decoded));
+  }
+  const Fact& operator[](const Node& node) const { return facts_[node.decoded->index]; }
+
+ private:
+  std::vector<Fact> facts_;
 };
 
 }  // namespace gcnkit::check
