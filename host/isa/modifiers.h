@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/bits.h"
+#include "isa/float_format.h"
 
 // What modifiers do to one lane's value, before or after the instruction itself.
 namespace gcnkit::isa {
@@ -8,8 +8,11 @@ namespace gcnkit::isa {
 constexpr u32 copy(u32 value) { return value; }
 
 // abs and neg. In each setting, bit 0 stands for the sign of the low half and bit 1 for the top bit.
-constexpr u32 changeSigns(u32 value, Selector clear, Selector flip) {
-  const auto signs = [](Selector which) { return (which.value & 1) << 15 | (which.value & 2) << 30; };
+template <class Bits>
+constexpr Bits changeSigns(Bits value, Selector clear, Selector flip) {
+  const auto signs = [](Selector which) {
+    return Bits{which.value & 1} << (kBitsOf<Bits> / 2 - 1) | Bits{which.value >> 1} << (kBitsOf<Bits> - 1);
+  };
   return (value & ~signs(clear)) ^ signs(flip);
 }
 
@@ -43,33 +46,50 @@ constexpr u32 selectHalves(u32 value, Selector lowOffset, Selector highOffset) {
   return (value >> lowOffset.value & 0xffff) | (value >> highOffset.value << 16);
 }
 
-constexpr f32 widenHalf(f16 value) { return value; }
-
-template <class Bits, Bits kExponent>
-constexpr Bits flushDenormal(Bits bits) {
-  return (bits & kExponent) == 0 ? bits & (Bits{1} << (kBitsOf<Bits> - 1)) : bits;
+constexpr u32 widenHalf(u32 value, Selector offset) {
+  return fp::bitsOf(fp::wide(fp::fromBits<f16>(value >> offset.value)));
 }
-inline constexpr auto flushHalf = flushDenormal<u16, 0x7c00>;
-inline constexpr auto flushSingle = flushDenormal<u32, 0x7f800000>;
-inline constexpr auto flushDouble = flushDenormal<u64, 0x7ff0000000000000>;
 
-// omod. `exponent` is 0 for div:2, 2 for mul:2 and 3 for mul:4. A zero result loses its sign.
+// The functions below take one or two floats as bits. A lone f16 counts as a pair whose high half is unused.
+template <class T, class Bits, class Function>
+constexpr Bits eachFloat(Bits bits, Function function) {
+  if constexpr (sizeof(Bits) == sizeof(T)) {
+    return fp::bitsOf(function(fp::fromBits<T>(bits)));
+  } else {
+    const Bits low = fp::bitsOf(function(fp::fromBits<T>(bits)));
+    const Bits high = fp::bitsOf(function(fp::fromBits<T>(bits >> kBitsOf<T>)));
+    return low | high << kBitsOf<T>;
+  }
+}
+
+template <class T, class Bits>
+constexpr Bits flushDenormals(Bits bits) {
+  return eachFloat<T>(bits, [](T value) { return fp::flushed(value); });
+}
+
+template <class T, class Bits>
+constexpr Bits clampOutput(Bits bits, Mode mode) {
+  return eachFloat<T>(bits, [=](T value) {
+    const auto clamped = fp::limited<fp::Signed<T>>(fp::bitsOf(value), 0, fp::Format<T>::kOne);
+    const fp::Bits<T> ofNan = mode.has(Mode::kDx10Clamp) ? 0 : fp::bitsOf(value);
+    return fp::fromBits<T>(fp::isNan(value) ? ofNan : clamped);
+  });
+}
+
+// omod. `exponent` is 0 for div:2, 2 for mul:2 and 3 for mul:4. A zero or denormal result becomes +0.
 template <class T>
 constexpr T scaleOutput(T value, Selector exponent) {
-  const T scaled = value * static_cast<T>(static_cast<f32>(1 << exponent.value) * 0.5F);
-  return scaled == T{0} ? T{0} : scaled;
+  const T scaled =
+      fp::narrow<T>(fp::wide(value) * fp::powerOfTwo<fp::Wide<T>>(static_cast<i32>(exponent.value) - 1));
+  return fp::fromBits<T>(fp::isTiny(scaled) ? 0 : fp::bitsOf(scaled));
 }
 
-template <class T>
-constexpr T clampOutput(T value, Mode mode) {
-  if (value != value) return mode.has(Mode::kDx10Clamp) ? T{0} : value;  // NOLINT(misc-redundant-expression)
-  return value > T{0} ? minimum(value, T{1}) : T{0};
+// FP16_OVFL. An infinity is an overflow if the same instruction, rounding toward zero, does not give one.
+constexpr Pair<u16> saturateOverflows(Pair<f16> value, Pair<f16> towardZero) {
+  const auto saturate = [](f16 x, f16 truncated) -> u16 {
+    return fp::bitsOf(x) - (fp::isInfinite(x) && fp::isFinite(truncated) ? 1 : 0);
+  };
+  return {saturate(value.low, towardZero.low), saturate(value.high, towardZero.high)};
 }
-
-constexpr Pair<f16> clampOutputPair(Pair<f16> value, Mode mode) {
-  return {clampOutput(value.low, mode), clampOutput(value.high, mode)};
-}
-
-constexpr Pair<u16> flushHalfPair(Pair<u16> bits) { return {flushHalf(bits.low), flushHalf(bits.high)}; }
 
 }  // namespace gcnkit::isa

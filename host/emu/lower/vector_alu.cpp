@@ -1,7 +1,5 @@
 #include "emu/lower/vector_alu.h"
 
-#include <cfenv>
-
 #include "emu/lower/lane_routing.h"
 
 namespace gcnkit::emu {
@@ -10,15 +8,15 @@ namespace {
 using isa::Operand;
 using isa::Role;
 
-constexpr int kHostRounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-
 class VectorAlu {
  public:
   VectorAlu(Lowering& lowering, const isa::Signature& signature)
       : lowering_(lowering),
         signature_(signature),
+        rules_(isa::floatRulesOf(lowering.name(), lowering.target)),
         once_(lowering.name().starts_with("s_") || lowering.name().starts_with("v_s_")),
-        indexed_((lowering.setting.mode & kModeGprIndex) != 0 && !once_),
+        indexed_(lowering.name().starts_with("v_movrel") ||
+                 ((lowering.setting.mode & kModeGprIndex) != 0 && !once_)),
         opSel_(lowering.bits("op_sel")) {}
 
   void lower(Handler handler) {
@@ -32,8 +30,7 @@ class VectorAlu {
       lowering_.refuse("this form of it is not modelled");
 
     if (destination_ == nullptr) {
-      lowering_.append(handler, operands_);
-      finishCompare();
+      compare(handler);
     } else {
       computeValue(handler);
     }
@@ -52,7 +49,12 @@ class VectorAlu {
     }
   }
 
-  void finishCompare() {
+  void compare(Handler handler) {
+    lowering_.ignore({"clamp"});  // it only makes the comparison a signalling one
+    changeHostMode(hostModeFor(lowering_, signature_, rules_));
+    lowering_.append(handler, operands_);
+    changeHostMode({});
+
     const Slot flag = operands_.flag;
     if (once_) {
       lowering_.emit([=](Wave& wave) { wave.file[isa::kScc] = wave.file[flag] & 1; });
@@ -84,23 +86,30 @@ class VectorAlu {
   LaneArgument bindSource(isa::ValueType type) {
     const Operand& operand = lowering_.operand(nextOperand_++);
     const unsigned position = nextSource_++;
-    const bool mixedHalf =
-        type.number == isa::Number::Mixed && (lowering_.bits("op_sel_hi") >> position & 1) != 0;
-    LaneArgument value =
-        fetch(operand, mixedHalf ? isa::kValueType<f16> : type, static_cast<IndexedOperand>(position));
-    if (position == 0 && lowering_.instruction.encoding.ends_with("dpp")) {
-      const RoutedSource routed = applyDpp(lowering_, value, type.dwords());
-      value = routed.value;
-      operands_.mask = routed.mask;
+    const VectorSource source{operand, type, position, selectsHigh(operand, position), rules_};
+    const bool routed = position == 0 && lowering_.instruction.encoding.ends_with("dpp");
+    if (operand.isConstant() && !routed && (type.elements == 1 || type.packed))
+      return modifiedConstant(lowering_, source);
+
+    LaneArgument value = fetch(operand, type, static_cast<IndexedOperand>(position));
+    if (routed) {
+      const RoutedSource moved = applyDpp(lowering_, value, type.dwords());
+      value = moved.value;
+      operands_.mask = moved.mask;
     }
-    return modifySource(lowering_, {operand, type, position, selectsHigh(operand, position)}, value);
+    return modifySource(lowering_, source, value);
   }
 
   LaneArgument bindOld(isa::ValueType type) {
     const LaneArgument value = fetch(*destination_, type, IndexedOperand::Destination);
-    constexpr unsigned kNoSourceModifiers = 3;
     return modifySource(
-        lowering_, {*destination_, type, kNoSourceModifiers, type.isHalf() && destinationIsHigh()}, value);
+        lowering_, {*destination_, type, kOldValuePosition, type.isHalf() && destinationIsHigh(), rules_},
+        value);
+  }
+
+  // An instruction has at most one of these. In an integer dot product, neg_lo says which sources are signed.
+  unsigned selector() {
+    return lowering_.number("bitop3") | lowering_.number("byte_sel") | lowering_.bits("neg_lo");
   }
 
   LaneArgument bind(const isa::Parameter& parameter) {
@@ -114,7 +123,7 @@ class VectorAlu {
       case Role::Vcc: return {isa::kVcc};
       case Role::Clamp: return settingOf(lowering_.flag("clamp"));
       case Role::OpSel: return settingOf(opSel_);
-      case Role::Selector: return settingOf(lowering_.number("bitop3") | lowering_.number("byte_sel"));
+      case Role::Selector: return settingOf(selector());
       case Role::Mode: return settingOf(laneMode(lowering_).value);
       case Role::Lane:
       case Role::Exec: break;
@@ -122,11 +131,29 @@ class VectorAlu {
     return {};
   }
 
-  void runLaneLoop(Handler handler) {
-    const int rounding = kHostRounding[FloatMode(lowering_, signature_.result).rounding];
-    if (rounding != FE_TONEAREST) lowering_.emit([=](Wave&) { std::fesetround(rounding); });
-    lowering_.append(handler, operands_);
-    if (rounding != FE_TONEAREST) lowering_.emit([](Wave&) { std::fesetround(FE_TONEAREST); });
+  void changeHostMode(HostFloatMode mode) {
+    if (std::exchange(hostMode_, mode) != mode) emitHostMode(lowering_, mode);
+  }
+
+  void runLaneLoop(Handler handler, Slot result, Slot mask, HostFloatMode mode) {
+    LaneOperands operands = operands_;
+    operands.result = result;
+    operands.mask = mask;
+    changeHostMode(mode);
+    lowering_.append(handler, operands);
+  }
+
+  void runInStages(Handler handler, VectorResult& result, Slot destination, HostFloatMode mode) {
+    const LaneArgument old =
+        result.needsOldValue() ? fetch(*destination_, kBits32, IndexedOperand::Destination) : LaneArgument{};
+    if (const std::optional<Slot> rows = result.towardZeroRows()) {
+      HostFloatMode towardZero = mode;
+      towardZero.rounding = isa::fp::Rounding::TowardZero;
+      runLaneLoop(handler, *rows, kAllLanesSlot, towardZero);
+    }
+    const Slot value = lowering_.temporaryRows(operands_.resultRows);
+    runLaneLoop(handler, value, signature_.writesFlag ? operands_.mask : kAllLanesSlot, mode);
+    result.finish(value, destination, old, operands_.mask);
   }
 
   void computeValue(Handler handler) {
@@ -135,15 +162,14 @@ class VectorAlu {
     const Slot destination = indirect ? lowering_.temporaryRows(rows) : lowering_.vectorSlot(*destination_);
     if (!once_ && destination_->count != rows) lowering_.refuse("this form of it is not modelled");
 
-    VectorResult result(lowering_, signature_, signature_.result.isHalf() && destinationIsHigh());
-    operands_.result = result.needsSteps() ? lowering_.temporaryRows(rows) : destination;
-    runLaneLoop(handler);
+    VectorResult result(lowering_, signature_, rules_, signature_.result.isHalf() && destinationIsHigh());
+    const HostFloatMode mode = hostModeFor(lowering_, signature_, rules_);
     if (result.needsSteps()) {
-      const LaneArgument old = result.needsOldValue()
-                                   ? fetch(*destination_, kBits32, IndexedOperand::Destination)
-                                   : LaneArgument{};
-      result.finish({operands_.result}, destination, old, operands_.mask);
+      runInStages(handler, result, destination, mode);
+    } else {
+      runLaneLoop(handler, destination, operands_.mask, mode);
     }
+    changeHostMode({});
 
     if (once_) {
       const Slot scalar = lowering_.scalarDestination(*destination_);
@@ -155,10 +181,12 @@ class VectorAlu {
 
   Lowering& lowering_;
   const isa::Signature& signature_;
+  isa::FloatRules rules_;
   bool once_;  // a scalar instruction that borrows a vector definition
   bool indexed_;
   u32 opSel_;
   LaneOperands operands_;
+  HostFloatMode hostMode_;
   const Operand* destination_ = nullptr;
   unsigned nextOperand_ = 0;
   unsigned nextSource_ = 0;

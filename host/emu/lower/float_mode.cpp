@@ -1,0 +1,76 @@
+#include "emu/lower/float_mode.h"
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#else
+#include <cfenv>
+#endif
+
+namespace gcnkit::emu {
+namespace {
+
+using isa::Denormals;
+
+#ifdef __SSE__
+constexpr bool kHostFlushes = true;
+#else
+constexpr bool kHostFlushes = false;
+#endif
+
+// The CPU's modes leave f16 alone, since that is computed in f32.
+bool hostFlushes(isa::ValueType type, const isa::FloatRules& rules) {
+  return kHostFlushes && rules.plainArithmetic && type.bits != 16;
+}
+
+}  // namespace
+
+FloatMode::FloatMode(const Lowering& lowering, isa::ValueType type, const isa::FloatRules& rules) {
+  if (type.number != isa::Number::Float && type.number != isa::Number::Mixed) return;
+  const u32 mode = lowering.setting.mode >> (type.bits == 32 ? 0 : 2);
+  if (!rules.roundsToNearest) rounding = static_cast<isa::fp::Rounding>(mode & 3);
+  const Denormals denormals = rules.denormals(type);
+  const bool always = denormals == Denormals::Flushed || denormals == Denormals::FlushedInside;
+  flushesSources = always || (denormals == Denormals::ByMode && (mode & 0x10) == 0);
+  flushesResult = always || (mode & 0x20) == 0;
+  flushedByStep =
+      !hostFlushes(type, rules) && denormals != Denormals::FlushedInside && denormals != Denormals::Kept;
+}
+
+isa::Mode laneMode(const Lowering& lowering) {
+  u32 mode = lowering.setting.mode & 0x3ff;
+  if (!lowering.target.has(Feature::IeeeModeBits)) mode |= isa::Mode::kDx10Clamp | isa::Mode::kIeee;
+  if ((lowering.setting.mode & kModeFp16Overflow) != 0) mode |= isa::Mode::kFp16Overflow;
+  if (lowering.target.has(Feature::Fp8Ocp)) mode |= isa::Mode::kFp8Ocp;
+  return {mode};
+}
+
+HostFloatMode hostModeFor(const Lowering& lowering, const isa::Signature& signature,
+                          const isa::FloatRules& rules) {
+  const FloatMode result(lowering, signature.result, rules);
+  HostFloatMode host{.rounding = result.rounding,
+                     .flushesResults = result.flushesResult && hostFlushes(signature.result, rules)};
+  for (const isa::Parameter& parameter : signature) {
+    host.flushesSources |=
+        FloatMode(lowering, parameter.type, rules).flushesSources && hostFlushes(parameter.type, rules);
+  }
+  return host;
+}
+
+#ifdef __SSE__
+void emitHostMode(Lowering& lowering, HostFloatMode mode) {
+  constexpr u32 kRounding[] = {_MM_ROUND_NEAREST, _MM_ROUND_UP, _MM_ROUND_DOWN, _MM_ROUND_TOWARD_ZERO};
+  constexpr u32 kDenormalsAreZero = 0x40;
+  const u32 control = _MM_MASK_MASK | _MM_EXCEPT_MASK | kRounding[static_cast<unsigned>(mode.rounding)] |
+                      (mode.flushesSources ? kDenormalsAreZero : 0) |
+                      (mode.flushesResults ? _MM_FLUSH_ZERO_ON : 0);
+  lowering.emit([=](Wave&) { _mm_setcsr(control); });
+}
+#else
+void emitHostMode(Lowering& lowering, HostFloatMode mode) {
+  constexpr int kRounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  lowering.emit(
+      [rounding = kRounding[static_cast<unsigned>(mode.rounding)]](Wave&) { std::fesetround(rounding); });
+}
+#endif
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "emu/lowering.h"
+#include "isa/float_format.h"
+#include "isa/float_rules.h"
+
+namespace gcnkit::emu {
+
+// The MODE register's settings for one float type, after an instruction's own rules.
+struct FloatMode {
+  FloatMode(const Lowering& lowering, isa::ValueType type, const isa::FloatRules& rules = {});
+
+  isa::fp::Rounding rounding = isa::fp::Rounding::Nearest;
+  bool flushesSources = false;
+  bool flushesResult = false;
+  bool flushedByStep = true;  // and not by the CPU or the definition
+};
+
+isa::Mode laneMode(const Lowering& lowering);
+
+// The CPU's own float settings. Every instruction starts and ends with the default ones.
+struct HostFloatMode {
+  isa::fp::Rounding rounding = isa::fp::Rounding::Nearest;
+  bool flushesSources = false;
+  bool flushesResults = false;
+
+  bool operator==(const HostFloatMode&) const = default;
+};
+HostFloatMode hostModeFor(const Lowering& lowering, const isa::Signature& signature,
+                          const isa::FloatRules& rules);
+void emitHostMode(Lowering& lowering, HostFloatMode mode);
+
+}  // namespace gcnkit::emu
