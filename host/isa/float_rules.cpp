@@ -23,7 +23,6 @@ FloatRules floatRulesOf(std::string_view mnemonic, const Target& target) {
   if (is({"cvt_f32_i", "cvt_f32_u", "cvt_f32_f16", "cvt_i32_f32", "cvt_u32_f32"})) rules.singles = Kept;
   if (is({"div_fmas"})) rules.singles = rules.others = SourcesKept;
 
-
   if (is({"mad", "mac", "cube", "fma_legacy", "fmac_legacy", "fma_dx9", "fmac_dx9"})) rules.singles = Flushed;
   if (is({"mad", "mac"}) && !is({"mad_mix"})) rules.others = Flushed;
   if (is({"dot2"}) && name.ends_with("bf16")) rules.singles = Flushed;
