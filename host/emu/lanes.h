@@ -6,6 +6,13 @@
 namespace gcnkit::emu {
 
 inline constexpr unsigned kChunkLanes = 16;
+// Loops over a chunk are vectorised this wide. Any wider, and clang packs their conditions into bytes and
+// back.
+#ifdef __AVX512F__
+inline constexpr unsigned kHostLanes = 16;
+#else
+inline constexpr unsigned kHostLanes = 8;
+#endif
 using Chunk = u32 __attribute__((ext_vector_type(kChunkLanes)));
 using ChunkTest = i32 __attribute__((ext_vector_type(kChunkLanes)));  // each lane is 0 or -1
 

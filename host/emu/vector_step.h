@@ -90,7 +90,7 @@ template <class Result, class... Parameters, std::size_t... kIndices>
 #pragma clang loop unroll(disable)
   do {
     Results<kRows> results;
-#pragma clang loop vectorize_width(kChunkLanes) unroll(disable)
+#pragma clang loop vectorize_width(kHostLanes) interleave_count(kChunkLanes / kHostLanes) unroll(disable)
     for (unsigned lane = 0; lane < kChunkLanes; ++lane) {
       results.set(lane, function(argument<Parameters>(wave, from[kIndices], first, lane)...));
     }

@@ -57,7 +57,7 @@ template <class Result, class... Parameters, class... Readers>
     lane_loop::Results<kRows> results[2];
 #pragma unroll
     for (unsigned chunk = 0; chunk < 2; ++chunk) {
-#pragma clang loop vectorize_width(kChunkLanes) unroll(disable)
+#pragma clang loop vectorize_width(kHostLanes) interleave_count(kChunkLanes / kHostLanes) unroll(disable)
       for (unsigned lane = 0; lane < kChunkLanes; ++lane) {
         results[chunk].set(lane, function(readers(wave, first + chunk * kChunkLanes, lane)...));
       }
