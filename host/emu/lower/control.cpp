@@ -1,104 +1,148 @@
-#include <algorithm>
+#include "emu/lower/control.h"
+
+#include <fmt/core.h>
 
 #include "emu/fault.h"
 #include "emu/lower/families.h"
-#include "emu/program.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu {
 namespace {
 
-// Waits and scheduling hints. Here every instruction has finished before the next one starts.
-constexpr std::string_view kTimingOnly[] = {
-    "s_nop",    "v_nop",     "s_wait",          "s_delay_alu",
-    "s_clause", "s_setprio", "s_inst_prefetch", "s_set_inst_prefetch_distance",
-};
-
-bool lowerTiming(Lowering& lowering) {
-  if (std::ranges::none_of(kTimingOnly, [&](auto prefix) { return lowering.name().starts_with(prefix); }))
-    return false;
-  for (const isa::Modifier& modifier : lowering.instruction.modifiers) lowering.ignore({modifier.name});
-  return true;
-}
-
-template <class Condition>
-bool branchIf(Lowering& lowering, Condition condition) {
-  const Link* taken = lowering.link(lowering.instruction.branchTarget());
-  const Link* next = lowering.link(lowering.instruction.nextAddress());
-  lowering.emitExit([=](Wave& wave) {
-    // Two calls rather than a choice of pointer, so that the host predicts the kernel's branch.
-    if (condition(wave)) [[likely]]
-      return taken->follow(wave);
-    return next->follow(wave);
-  });
-  return true;
-}
-
-bool lowerBranch(Lowering& lowering) {
-  const std::string_view name = lowering.name();
-  if (name == "s_branch") return branchIf(lowering, [](const Wave&) { return true; });
-  if (name == "s_cbranch_scc0")
-    return branchIf(lowering, [](const Wave& wave) { return wave.file[isa::kScc] == 0; });
-  if (name == "s_cbranch_scc1")
-    return branchIf(lowering, [](const Wave& wave) { return wave.file[isa::kScc] != 0; });
-  if (name == "s_cbranch_vccz")
-    return branchIf(lowering, [](const Wave& wave) { return wave.mask(isa::kVcc) == 0; });
-  if (name == "s_cbranch_vccnz")
-    return branchIf(lowering, [](const Wave& wave) { return wave.mask(isa::kVcc) != 0; });
-  if (name == "s_cbranch_execz") return branchIf(lowering, [](const Wave& wave) { return wave.exec() == 0; });
-  if (name == "s_cbranch_execnz")
-    return branchIf(lowering, [](const Wave& wave) { return wave.exec() != 0; });
-  return false;
-}
-
-bool lowerCall(Lowering& lowering) {
-  const std::string_view name = lowering.name();
+void stopLaunch(Lowering& lowering, Outcome outcome, std::string_view why) {
   const isa::Instruction* instruction = &lowering.instruction;
-  const u64 image = lowering.setting.imageAddress;
-  const u64 returnAddress = image + instruction->nextAddress();
-  if (name == "s_getpc_b64" || name == "s_call_b64") {
-    const Slot result = lowering.scalarDestination(lowering.operand(0));
-    lowering.emit([=](Wave& wave) { wave.write64(result, returnAddress); });
-    return name == "s_getpc_b64" || branchIf(lowering, [](const Wave&) { return true; });
-  }
-  const bool saves = name == "s_swappc_b64";
-  if (!saves && name != "s_setpc_b64") return false;
-  const Slot result = saves ? lowering.scalarDestination(lowering.operand(0)) : kDiscardSlot;
-  const Scalar target = lowering.scalarSource(lowering.operand(saves ? 1 : 0), kBits64);
-  lowering.emitExit([=](Wave& wave) {
-    const u64 address = target.read64(wave) - image;
-    wave.write64(result, returnAddress);
-    return blockAt(wave, address, *instruction);
+  const std::string* message = lowering.keep(fmt::format("`{}` {}", instruction->text, why));
+  lowering.emitExit([=](Wave& wave) -> const Block* {
+    fail(wave, *instruction, outcome, outcome == Outcome::Trap ? "trap" : "control", *message);
   });
+}
+
+void halt(Lowering& lowering) {
+  stopLaunch(lowering, Outcome::Trap, "halts the wave, and no debugger is there to resume it");
+}
+
+void endWave(Lowering& lowering) {
+  lowering.emitExit([](Wave& wave) -> const Block* {
+    wave.state = WaveState::Ended;
+    return nullptr;
+  });
+}
+
+// The numbers are those of the AMDHSA trap handler.
+void lowerTrap(Lowering& lowering) {
+  enum : u8 { Breakpoint = 1, Abort, DebugTrap };
+  switch (lowering.instruction.immediate16() & 0xff) {
+    case Breakpoint: halt(lowering); break;
+    case Abort: stopLaunch(lowering, Outcome::Trap, "aborts the kernel"); break;
+    case DebugTrap: break;  // without a debugger the handler returns at once
+    default: stopLaunch(lowering, Outcome::Trap, "raises a reserved trap");
+  }
+}
+
+bool lowerWaveState(Lowering& lowering) {
+  const std::string_view name = lowering.name();
+  const bool set = (lowering.instruction.immediate16() & 1) != 0;
+  if (name == "s_endpgm") {
+    endWave(lowering);
+  } else if (name == "s_setkill") {
+    if (set) endWave(lowering);
+  } else if (name == "s_sethalt") {
+    if (set) halt(lowering);
+  } else if (name == "s_trap") {
+    lowerTrap(lowering);
+  } else if (name == "s_code_end" || name == "v_illegal") {
+    stopLaunch(lowering, Outcome::BadInstruction,
+               "is padding or data, and must never run: is an s_endpgm missing?");
+  } else if (name == "s_sleep" || name == "s_sleep_var") {
+    endBlockWith(lowering, [](Wave& wave) { wave.state = WaveState::Yielded; });
+  } else {
+    return false;
+  }
   return true;
 }
 
-bool lowerWaveControl(Lowering& lowering) {
+// False for the barriers that a kernel's instructions leave alone: number 0, and the trap handler's.
+bool namesWorkgroupBarrier(const Lowering& lowering, const isa::Operand& barrier) {
+  constexpr i16 kWorkgroupBarrier = -1;
+  constexpr i16 kTrapBarrier = -2;
+  const auto number = static_cast<i16>(barrier.integer);
+  if (!barrier.isConstant() || number > 0 || number < kTrapBarrier)
+    lowering.refuse("only the workgroup's barrier, number -1, is modelled");
+  return number == kWorkgroupBarrier;
+}
+
+// A workgroup of one wave has no barrier.
+bool hasBarrier(const Wave& wave) { return wave.group->waveCount() > 1; }
+
+bool lowerBarrier(Lowering& lowering) {
   const std::string_view name = lowering.name();
-  if (name == "s_endpgm") {
-    lowering.emitExit([](Wave& wave) -> const Block* {
-      wave.state = WaveState::Ended;
-      return nullptr;
-    });
-    return true;
-  }
   if (name == "s_barrier") {
-    lowering.emitExit([next = lowering.link(lowering.instruction.nextAddress())](Wave& wave) {
+    endBlockWith(lowering, [](Wave& wave) {
       wave.group->signalBarrier(wave);
       wave.group->waitAtBarrier(wave);
-      return next->follow(wave);
     });
-    return true;
+  } else if (name == "s_barrier_signal" || name == "s_barrier_signal_isfirst") {
+    const Slot first = name.ends_with("isfirst") ? isa::kScc : kDiscardSlot;
+    lowering.emit([=, signals = namesWorkgroupBarrier(lowering, lowering.operand(0))](Wave& wave) {
+      wave.file[first] = signals && hasBarrier(wave) && wave.group->signalBarrier(wave);
+    });
+  } else if (name == "s_barrier_wait") {
+    endBlockWith(lowering, [waits = namesWorkgroupBarrier(lowering, lowering.operand(0))](Wave& wave) {
+      if (waits && hasBarrier(wave)) wave.group->waitAtBarrier(wave);
+    });
+  } else if (name == "s_get_barrier_state") {
+    if (!namesWorkgroupBarrier(lowering, lowering.operand(1)))
+      lowering.refuse("this barrier is not modelled");
+    lowering.emit([result = lowering.scalarDestination(lowering.operand(0))](Wave& wave) {
+      constexpr u32 kValid = 1;
+      wave.file[result] = wave.group->signalledWaves() << 16 | wave.group->liveWaves() << 4 | kValid;
+    });
+  } else {
+    return false;
   }
-  // Frees the wave's registers a little before it ends.
-  const isa::Modifier* message = name == "s_sendmsg" ? lowering.modifier("sendmsg") : nullptr;
-  return message != nullptr && message->value == "MSG_DEALLOC_VGPRS";
+  return true;
+}
+
+void returnTime(Lowering& lowering) {
+  const Slot result = lowering.scalarDestination(lowering.operand(0));
+  endBlockWith(lowering, [=, bytes = lowering.operand(0).count * sizeof(u32)](Wave& wave) {
+    const u64 now = readClock(wave);
+    std::memcpy(wave.file + result, &now, bytes);
+  });
+}
+
+bool lowerMessage(Lowering& lowering) {
+  const std::string_view name = lowering.name();
+  if (name == "s_memtime" || name == "s_memrealtime") {
+    returnTime(lowering);
+  } else if (name == "s_sendmsghalt") {
+    ignoreAllModifiers(lowering);
+    halt(lowering);
+  } else if (name == "s_sendmsg") {
+    // One wakes a host thread, and none sleeps here. The other frees registers just before the wave ends.
+    const isa::Modifier* message = lowering.modifier("sendmsg");
+    if (message == nullptr || (message->value != "MSG_INTERRUPT" && message->value != "MSG_DEALLOC_VGPRS"))
+      lowering.refuse("this message is for graphics or the trap handler");
+  } else if (name.starts_with("s_sendmsg_rtn_")) {
+    if (lowering.operand(1).symbol != "sendmsg(MSG_RTN_GET_REALTIME)")
+      lowering.refuse("only MSG_RTN_GET_REALTIME is modelled");
+    returnTime(lowering);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace
 
+u64 readClock(Wave& wave) {
+  wave.changedMemory = true;  // a loop that watches the clock may end although its registers repeat
+  return wave.group->clock(wave);
+}
+
 bool lowerControl(Lowering& lowering) {
-  return lowerTiming(lowering) || lowerBranch(lowering) || lowerCall(lowering) || lowerWaveControl(lowering);
+  return lowerHint(lowering) || lowerBranch(lowering) || lowerWaveState(lowering) || lowerBarrier(lowering) ||
+         lowerMessage(lowering) || lowerIndexedMove(lowering);
 }
 
 }  // namespace gcnkit::emu

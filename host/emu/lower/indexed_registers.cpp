@@ -1,13 +1,180 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "emu/fault.h"
+#include "emu/lower/control.h"
 #include "emu/lower/lane_routing.h"
 
 namespace gcnkit::emu {
+namespace {
 
-LaneArgument readIndexed(Lowering& lowering, const isa::Operand&, IndexedOperand) {
-  lowering.refuse("GPR indexing is not modelled");
+using isa::Operand;
+
+// The field of M0 that offsets an operand.
+struct Index {
+  u32 mask = 0;
+  u32 shift = 0;
+  u32 enable = 0;  // the bit of M0 that must be set, if any
+
+  u32 read(const Wave& wave) const {
+    const u32 m0 = wave.file[isa::kM0];
+    return (m0 & enable) == enable ? m0 >> shift & mask : 0;
+  }
+};
+
+constexpr u32 kIndexModeMask = 0xff;
+constexpr unsigned kIndexModeEnables = 12;
+
+Index indexOf(const Lowering& lowering, IndexedOperand which) {
+  const std::string_view name = lowering.name().substr(2);
+  const bool destination = which == IndexedOperand::Destination;
+  if (name.starts_with("movrelsd_2") || name.starts_with("swaprel")) return {0x3ff, destination ? 16U : 0U};
+  if (name.starts_with("movrelsd")) return {~0U};
+  if (name.starts_with("movrel")) return {name.starts_with("movreld") == destination ? ~0U : 0};
+  if ((lowering.setting.mode & kModeGprIndex) == 0) return {};
+  return {kIndexModeMask, 0, 1U << (kIndexModeEnables + static_cast<unsigned>(which))};
 }
 
-void writeIndexed(Lowering& lowering, const isa::Operand&, Slot, Slot) {
-  lowering.refuse("GPR indexing is not modelled");
+// An operand whose register is known only at run time. Past the end of its registers, a card reads register 0
+// and drops a write. So does this, with a warning.
+class IndexedRegister {
+ public:
+  IndexedRegister(const Lowering& lowering, const Operand& operand, IndexedOperand which)
+      : instruction_(&lowering.instruction), index_(indexOf(lowering, which)), vector_(operand.isVector()) {
+    if (vector_) {
+      base_ = lowering.vectorSlot(operand);
+      largest_ = lowering.setting.descriptor.vgprs - operand.index - operand.count;
+    } else {
+      base_ = lowering.scalarDestination(operand);
+      largest_ = std::max(0, endOfRange(lowering, base_) - base_ - operand.count);
+    }
+  }
+
+  // Null if the index is out of range.
+  u32* find(Wave& wave) const {
+    const u32 index = index_.read(wave);
+    if (index <= largest_) return wave.file + base_ + index * (vector_ ? kRow : 1);
+    if (!vector_ || wave.exec() != 0) {
+      warn(wave, *instruction_, "registers",
+           fmt::format("the index {} in M0 goes past the kernel's {}: this operand allows at most {}", index,
+                       vector_ ? "VGPRs" : "SGPRs", largest_));
+    }
+    return nullptr;
+  }
+
+  const u32* source(Wave& wave) const {
+    const u32* found = find(wave);
+    return found != nullptr ? found : wave.file + (vector_ ? kVgprRows : 0);
+  }
+
+ private:
+  // An index never leads from one kind of scalar register into another. From gfx10, VCC counts as SGPRs.
+  static int endOfRange(const Lowering& lowering, unsigned base) {
+    if (base >= isa::kTtmp) return isa::kM0;
+    if (lowering.target.generation >= Generation::Gfx10) return isa::kTtmp;
+    return static_cast<int>(std::min(lowering.setting.descriptor.sgprs, lowering.target.sgprs));
+  }
+
+  const isa::Instruction* instruction_;
+  Index index_;
+  bool vector_;
+  Slot base_;
+  u32 largest_;
+};
+
+void lowerScalarMove(Lowering& lowering) {
+  const IndexedRegister to(lowering, lowering.operand(0), IndexedOperand::Destination);
+  const bool wide = lowering.name().ends_with("b64");
+  const std::size_t bytes = wide ? sizeof(u64) : sizeof(u32);
+  if (lowering.name().starts_with("s_movreld")) {
+    const Scalar from = lowering.scalarSource(lowering.operand(1), wide ? kBits64 : kBits32);
+    lowering.emit([=](Wave& wave) {
+      const u64 value = from.read64(wave);
+      if (u32* result = to.find(wave)) std::memcpy(result, &value, bytes);
+    });
+  } else {
+    const IndexedRegister from(lowering, lowering.operand(1), IndexedOperand::Source0);
+    lowering.emit([=](Wave& wave) {
+      if (u32* result = to.find(wave)) std::memmove(result, from.source(wave), bytes);
+    });
+  }
+}
+
+void lowerSwap(Lowering& lowering) {
+  if ((lowering.setting.mode & kModeGprIndex) != 0)
+    lowering.refuse("it is not modelled in GPR indexing mode");
+  const IndexedRegister first(lowering, lowering.operand(0), IndexedOperand::Destination);
+  const IndexedRegister second(lowering, lowering.operand(1), IndexedOperand::Source0);
+  const auto shiftOf = [&](unsigned operand) {
+    return lowering.operand(operand).half == isa::Half::High ? 16 : 0;
+  };
+  const u32 width = lowering.name().ends_with("b16") ? 0xffff : ~0U;
+  lowering.emit([=, firstShift = shiftOf(0), secondShift = shiftOf(1)](Wave& wave) {
+    u32* a = first.find(wave);
+    u32* b = second.find(wave);
+    if (a == nullptr || b == nullptr) return;
+    const u64 exec = wave.exec();
+    for (unsigned lane = 0; lane < wave.size; lane += kChunkLanes, a += kChunkLanes, b += kChunkLanes) {
+      // Flipping the bits that differ works for two halves of one register too.
+      const Chunk differing = (loadChunk(a) >> firstShift ^ loadChunk(b) >> secondShift) & width &
+                              bitCast<Chunk>(testsOf(exec, lane));
+      storeChunk(a, loadChunk(a) ^ differing << firstShift);
+      storeChunk(b, loadChunk(b) ^ differing << secondShift);
+    }
+  });
+}
+
+void setM0Bits(Lowering& lowering, u32 mask, Scalar bits) {
+  lowering.emit(
+      [=](Wave& wave) { wave.file[isa::kM0] = (wave.file[isa::kM0] & ~mask) | (bits.read32(wave) & mask); });
+}
+
+void lowerIndexMode(Lowering& lowering) {
+  const std::string_view name = lowering.name();
+  const bool on = name.ends_with("_on");
+  ignoreAllModifiers(lowering);
+  if (on || name.ends_with("_idx"))
+    setM0Bits(lowering, kIndexModeMask, lowering.scalarSource(lowering.operand(0)));
+  if (on || name.ends_with("_mode")) {
+    const u32 enables = lowering.instruction.words[0] >> (on ? 8 : 0);
+    setM0Bits(lowering, 0xfU << kIndexModeEnables, {.constant = enables << kIndexModeEnables});
+  }
+  if (on || name.ends_with("_off")) changeMode(lowering, kModeGprIndex, on ? kModeGprIndex : 0);
+}
+
+}  // namespace
+
+LaneArgument readIndexed(Lowering& lowering, const Operand& operand, IndexedOperand which) {
+  const IndexedRegister from(lowering, operand, which);
+  const Slot rows = lowering.temporaryRows(operand.count);
+  lowering.emit([=, count = operand.count](Wave& wave) {
+    const u32* source = from.source(wave);
+    for (unsigned row = 0; row < count; ++row)
+      std::memcpy(wave.file + rows + row * kRow, source + row * kRow, kRow * sizeof(u32));
+  });
+  return {rows};
+}
+
+void writeIndexed(Lowering& lowering, const Operand& operand, Slot rows, Slot mask) {
+  const IndexedRegister to(lowering, operand, IndexedOperand::Destination);
+  lowering.emit([=, count = operand.count](Wave& wave) {
+    if (u32* result = to.find(wave)) mergeRows(wave, result, wave.file + rows, count, wave.mask(mask));
+  });
+}
+
+bool lowerIndexedMove(Lowering& lowering) {
+  const std::string_view name = lowering.name();
+  if (name.starts_with("s_movrel")) {
+    lowerScalarMove(lowering);
+  } else if (name.starts_with("v_swap")) {
+    lowerSwap(lowering);
+  } else if (name.starts_with("s_set_gpr_idx_")) {
+    lowerIndexMode(lowering);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace gcnkit::emu

@@ -16,18 +16,25 @@ inline u32 v_alignbit_b32(u32 high, u32 low, u16 count) {
 }
 inline u32 v_alignbyte_b32(u32 high, u32 low, u16 count) { return v_alignbit_b32(high, low, count * 8); }
 
-// Selectors 0 to 7 pick a byte, 8 to 11 the sign of a half, 12 zeros, and the rest ones.
-inline u32 selectedByte(u32 high, u32 low, u32 selector) {
-  const u32 index = selector < 8 ? selector : selector * 2 + 1;
-  const u32 byte = elementOf<8>((index & 4) != 0 ? high : low, index & 3);
-  const u32 ones = selector < 12 ? byte >> 7 : selector != 12;
-  return selector < 8 ? byte : -ones & 0xff;
+inline constexpr u32 kEachByte = 0x01010101;
+
+// Ones in each byte that is at least `least`, which is at most 128.
+inline u32 bytesAtLeast(u32 bytes, u32 least) {
+  const u32 signs = (((bytes & 0x7f * kEachByte) + (0x80 - least) * kEachByte) | bytes) >> 7 & kEachByte;
+  return (signs << 8) - signs;
 }
 
+// Selectors 0 to 7 pick a byte, 8 to 11 the sign of a half, 12 zeros, and the rest ones.
 inline u32 v_perm_b32(u32 high, u32 low, u32 selectors) {
-  u32 result = 0;
-  for (u32 i = 0; i < 4; ++i) result |= selectedByte(high, low, elementOf<8>(selectors, i)) << 8 * i;
-  return result;
+  const u32 special = bytesAtLeast(selectors, 8);
+  const u32 indices = (selectors & ~special) | ((selectors << 1 | kEachByte) & special);
+  u32 picked = 0;
+  for (u32 shift = 0; shift < 32; shift += 8) {
+    const u32 index = indices >> shift;
+    picked |= (shiftRight((index & 4) != 0 ? high : low, index * 8) & 0xff) << shift;
+  }
+  const u32 signs = bytesAtLeast(picked, 0x80) & special & ~bytesAtLeast(selectors, 12);
+  return (picked & ~special) | signs | bytesAtLeast(selectors, 13);
 }
 
 inline u32 v_lerp_u8(u32 a, u32 b, u32 roundUp) {
@@ -110,6 +117,7 @@ i32 addMixedProducts(i32 a, i32 b, i32 c, Selector isSigned, Clamp clamp) {
   const i32 keepOfA = (isSigned.value & 1) != 0 ? -1 : kUnsigned;
   const i32 keepOfB = (isSigned.value & 2) != 0 ? -1 : kUnsigned;
   i32 sum = 0;
+#pragma clang loop unroll(full)
   for (u32 i = 0; i < 32 / kWidth; ++i) {
     sum += (elementOf<kWidth>(a, i) & keepOfA) * (elementOf<kWidth>(b, i) & keepOfB);
   }

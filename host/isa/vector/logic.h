@@ -9,6 +9,11 @@ inline u64 v_mov_b64(u64 a) { return a; }
 inline constexpr auto v_accvgpr_read_b32 = v_mov_b32;
 inline constexpr auto v_accvgpr_write_b32 = v_mov_b32;
 inline constexpr auto v_accvgpr_mov_b32 = v_mov_b32;
+// M0 offsets the registers of these four before the move sees them.
+inline constexpr auto v_movrels_b32 = v_mov_b32;
+inline constexpr auto v_movreld_b32 = v_mov_b32;
+inline constexpr auto v_movrelsd_b32 = v_mov_b32;
+inline constexpr auto v_movrelsd_2_b32 = v_mov_b32;
 // op_sel has already brought the chosen dword of each source to its low element.
 inline Pair<u32> v_pk_mov_b32(Pair<u32> a, Pair<u32> b) { return {a.low, b.low}; }
 inline u32 v_cndmask_b32(u32 a, u32 b, bool second) { return second ? b : a; }
