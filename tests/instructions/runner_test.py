@@ -75,7 +75,8 @@ class RunnerTest(unittest.TestCase):
             self.assertIn(
                 words, "".join(message for at, message in messages if int(at) == line), result.stdout
             )
-        self.assertEqual(result.stdout.splitlines()[-1], f"1 passed, {len(expected)} failed")
+        # The second to pass is the choice N=1.
+        self.assertEqual(result.stdout.splitlines()[-1], f"2 passed, {len(expected)} failed")
         self.assertEqual(result.returncode, 1)
 
     def test_values_have_the_bits_that_ieee_754_and_c_give_them(self):
