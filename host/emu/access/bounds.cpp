@@ -4,6 +4,7 @@
 
 #include "emu/dispatch.h"
 #include "emu/fault.h"
+#include "emu/lanes.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu {
@@ -39,6 +40,10 @@ std::string describeNearest(const Wave& wave, u64 address, unsigned bytes) {
                      nameOf(wave, nearest), nearest.size, nearest.address);
 }
 
+std::string culprit(const isa::Instruction& instruction, int lane) {
+  return lane == kNoLane ? instruction.mnemonic : fmt::format("lane {} of {}", lane, instruction.mnemonic);
+}
+
 }  // namespace
 
 void lookUp(const Wave& wave, AccessSite& site, u64 address) {
@@ -52,11 +57,35 @@ void lookUp(const Wave& wave, AccessSite& site, u64 address) {
 
 void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int lane, u64 address,
                      unsigned bytes) {
-  const std::string who = lane == kNoLane ? "" : fmt::format("lane {} of ", lane);
   fail(wave, instruction, Outcome::BadAddress, "bounds",
-       fmt::format("{}{} is out of bounds: {} bytes at address {:#x}", who, instruction.mnemonic, bytes,
+       fmt::format("{} is out of bounds: {} bytes at address {:#x}", culprit(instruction, lane), bytes,
                    address),
        describeNearest(wave, address, bytes));
+}
+
+void failPastSize(const Wave& wave, const isa::Instruction& instruction, int lane, std::string_view space,
+                  u64 address, unsigned bytes, std::string note) {
+  fail(wave, instruction, Outcome::BadAddress, "bounds",
+       fmt::format("{} is out of bounds: {} bytes at {} address {:#x}", culprit(instruction, lane), bytes,
+                   space, address),
+       std::move(note));
+}
+
+void failMisaligned(const Wave& wave, const isa::Instruction& instruction, int lane, u64 address,
+                    unsigned alignment) {
+  fail(wave, instruction, Outcome::BadAddress, "alignment",
+       fmt::format("{} is misaligned: address {:#x} is not a multiple of {}", culprit(instruction, lane),
+                   address, alignment));
+}
+
+void checkLds(const Wave& wave, const isa::Instruction& instruction, const u32* addresses, u64 lanes,
+              unsigned bytes, u32 limit) {
+  if (limit >= bytes) lanes &= lanesWhere(wave, addresses, [=](Chunk each) { return each > limit - bytes; });
+  if (lanes == 0) return;
+  const int lane = __builtin_ctzll(lanes);
+  failPastSize(wave, instruction, lane, "LDS", addresses[lane], bytes,
+               fmt::format("the workgroup has {} bytes of LDS{}", wave.lds.size(),
+                           limit < wave.lds.size() ? fmt::format(", and m0 limits it to {}", limit) : ""));
 }
 
 }  // namespace gcnkit::emu

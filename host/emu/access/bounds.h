@@ -25,5 +25,14 @@ inline constexpr int kNoLane = -1;
 // Stops the launch, naming the lane, the address and the nearest buffer.
 [[noreturn]] void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int lane,
                                   u64 address, unsigned bytes);
+// The same for LDS or scratch, whose size the note gives.
+[[noreturn]] void failPastSize(const Wave& wave, const isa::Instruction& instruction, int lane,
+                               std::string_view space, u64 address, unsigned bytes, std::string note);
+[[noreturn]] void failMisaligned(const Wave& wave, const isa::Instruction& instruction, int lane, u64 address,
+                                 unsigned alignment);
+
+// Stops the launch if a lane passes the limit: the size of LDS, or a lower one in M0.
+void checkLds(const Wave& wave, const isa::Instruction& instruction, const u32* addresses, u64 lanes,
+              unsigned bytes, u32 limit);
 
 }  // namespace gcnkit::emu

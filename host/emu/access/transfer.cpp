@@ -1,72 +1,47 @@
 #include "emu/access/transfer.h"
 
 #include <array>
+#include <utility>
 
 #include "emu/access/bounds.h"
+#include "emu/access/scratch.h"
+#include "emu/lowering.h"
 
 namespace gcnkit::emu {
 namespace {
 
-std::byte* pointerTo(const LaneAddresses& addresses, unsigned lane) {
-  return reinterpret_cast<std::byte*>(addresses.base + addresses.offsets[lane]);
+// Whether offsets[l] is offsets[0] + l * step in every lane.
+template <unsigned kSize>
+bool risesBy(const u32* offsets, u32 step) {
+  Chunk expected = offsets[0] + kLaneInChunk * step;
+  Chunk differences = 0;
+  for (unsigned first = 0; first < kSize; first += kChunkLanes, expected += kChunkLanes * step)
+    differences |= loadChunk(offsets + first) ^ expected;
+  return __builtin_reduce_or(differences) == 0;
 }
 
-// Calls move(lane, pointer) for each lane, in a loop that the compiler can vectorise where that is possible.
-template <unsigned kBytes, class Move>
-[[gnu::always_inline]] inline void forEachAddress(const Wave& wave, LaneAddresses addresses, bool contiguous,
-                                                  Move move) {
-  const unsigned size = wave.size;
-  if (contiguous) {
-    std::byte* first = pointerTo(addresses, 0);
-    for (unsigned chunk = 0; chunk < size; chunk += kChunkLanes) {
-#pragma clang loop vectorize(assume_safety) unroll(disable)
-      for (std::size_t lane = 0; lane < kChunkLanes; ++lane)
-        move(chunk + lane, first + (chunk + lane) * kBytes);
+template <unsigned kSize>
+[[gnu::always_inline]] inline Extent extentOfWave(const u32* offsets, u64 lanes, unsigned bytes) {
+  Chunk lowest = ~0U;
+  Chunk highest = 0;
+  if (lanes == ~u64{0} >> (64 - kSize)) {
+    const u32 start = offsets[0];
+    const u32 last = offsets[kSize - 1];
+    if (last == u64{start} + (kSize - 1) * bytes && risesBy<kSize>(offsets, bytes))
+      return {start, last, Pattern::Contiguous};
+    if (last == start && risesBy<kSize>(offsets, 0)) return {start, last, Pattern::Uniform};
+    for (unsigned first = 0; first < kSize; first += kChunkLanes) {
+      lowest = __builtin_elementwise_min(lowest, loadChunk(offsets + first));
+      highest = __builtin_elementwise_max(highest, loadChunk(offsets + first));
     }
-  } else if (addresses.lanes == wave.allLanes) {
-#pragma clang loop unroll_count(8)
-    for (std::size_t lane = 0; lane < size; ++lane) move(lane, pointerTo(addresses, lane));
   } else {
-    forEachLane(addresses.lanes, [&](unsigned lane) { move(lane, pointerTo(addresses, lane)); });
-  }
-}
-
-template <class Element, unsigned kCount>
-void load(const Wave& wave, u32* rows, const LaneAddresses& addresses, bool contiguous) {
-  forEachAddress<sizeof(Element) * kCount>(
-      wave, addresses, contiguous, [=](std::size_t lane, const std::byte* from) {
-        for (unsigned row = 0; row < kCount; ++row) {
-          Element element;
-          __builtin_memcpy(&element, from + row * sizeof element, sizeof element);
-          rows[row * kRow + lane] = static_cast<u32>(element);  // NOLINT(bugprone-signed-char-misuse)
-        }
-      });
-}
-
-template <class Element, unsigned kCount>
-void store(const Wave& wave, u32* rows, const LaneAddresses& addresses, bool contiguous) {
-  forEachAddress<sizeof(Element) * kCount>(wave, addresses, contiguous, [=](std::size_t lane, std::byte* to) {
-    for (unsigned row = 0; row < kCount; ++row) {
-      const auto element = static_cast<Element>(rows[row * kRow + lane]);
-      __builtin_memcpy(to + row * sizeof element, &element, sizeof element);
+    for (unsigned first = 0; first < kSize; first += kChunkLanes) {
+      const auto active = bitCast<Chunk>(testsOf(lanes, first));
+      lowest = __builtin_elementwise_min(lowest, loadChunk(offsets + first) | ~active);
+      highest = __builtin_elementwise_max(highest, loadChunk(offsets + first) & active);
     }
-  });
-}
-
-template <class Element, unsigned kCount = 1>
-Mover loadOrStore(const isa::MemoryAccess& access) {
-  return access.direction == isa::Direction::Load ? load<Element, kCount> : store<Element, kCount>;
-}
-
-Mover moverFor(const isa::MemoryAccess& access) {
-  switch (access.bytes) {
-    case 1: return access.signExtend ? load<i8, 1> : loadOrStore<u8>(access);
-    case 2: return access.signExtend ? load<i16, 1> : loadOrStore<u16>(access);
-    case 4: return loadOrStore<u32>(access);
-    case 8: return loadOrStore<u32, 2>(access);
-    case 12: return loadOrStore<u32, 3>(access);
-    default: return loadOrStore<u32, 4>(access);
   }
+  return {__builtin_reduce_min(lowest), __builtin_reduce_max(highest), Pattern::Scattered};
 }
 
 // In a grid-stride loop a wave's accesses are far apart, and the host's own prefetcher does not follow them.
@@ -79,75 +54,92 @@ void prefetchNext(AccessSite& site, u64 address, unsigned bytes) {
     __builtin_prefetch(reinterpret_cast<const void*>(next + offset));
 }
 
-[[gnu::noinline]] void moveWatched(const Transfer& transfer, Wave& wave, const LaneAddresses& addresses) {
-  std::array<std::array<std::byte, 16>, kMaxLanes> before;
-  std::array<const std::byte*, kMaxLanes> places;
+// The lanes may yet be in several allocations.
+[[gnu::noinline]] void checkEachLane(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses) {
   forEachLane(addresses.lanes, [&](unsigned lane) {
-    places[lane] = pointerTo(addresses, lane);
-    std::memcpy(before[lane].data(), places[lane], transfer.bytes);
+    const u64 address = addresses.base + addresses.offsets[lane];
+    if (!isAllocated(wave, transfer.site, address, transfer.bytes))
+      failOutOfBounds(wave, *transfer.instruction, lane, address, transfer.bytes);
   });
-  transfer.mover(wave, wave.file + transfer.data, addresses, false);
-  forEachLane(addresses.lanes, [&](unsigned lane) {
-    wave.changedMemory |= std::memcmp(before[lane].data(), places[lane], transfer.bytes) != 0;
-  });
+}
+
+// A negative offset may yet come back into range with the immediate.
+[[gnu::noinline]] void toLdsWrapping(Wave& wave, const Transfer& transfer, const u32* offsets, u32 immediate,
+                                     u64 lanes) {
+  alignas(64) u32 addresses[kMaxLanes];
+  addToLanes(wave, addresses, offsets, immediate);
+  checkLds(wave, *transfer.instruction, addresses, lanes, transfer.bytes, wave.lds.size());
+  transfer.move(wave, {reinterpret_cast<u64>(wave.lds.data()), addresses, lanes}, Pattern::Scattered);
+}
+
+// Calls visit(high, lanes) for the lanes that share each high dword, which is nearly always all of them.
+template <class Visit>
+void forEachHighDword(const Wave& wave, const u32* high, u64 remaining, Visit visit) {
+  while (remaining != 0) {
+    const u32 top = high[__builtin_ctzll(remaining)];
+    const u64 lanes = remaining & lanesWhere(wave, high, [=](Chunk tops) { return tops == top; });
+    visit(top, lanes);
+    remaining &= ~lanes;
+  }
 }
 
 }  // namespace
 
-Extent extentOf(const Wave& wave, const LaneAddresses& addresses, unsigned bytes) {
-  const unsigned size = wave.size;
-  if (addresses.lanes == wave.allLanes) {
-    const u32 start = addresses.offsets[0];
-    const u32 last = start + (size - 1) * bytes;
-    if (addresses.offsets[size - 1] == last && last >= start) {
-      Chunk expected = start + kLaneInChunk * bytes;
-      Chunk differences = 0;
-      for (unsigned first = 0; first < size; first += kChunkLanes, expected += kChunkLanes * bytes) {
-        differences |= loadChunk(addresses.offsets + first) ^ expected;
-      }
-      if (__builtin_reduce_or(differences) == 0) return {start, last, true};
-    }
-  }
-  Chunk lowest = ~0U;
-  Chunk highest = 0;
-  for (unsigned first = 0; first < size; first += kChunkLanes) {
-    const Chunk offsets = loadChunk(addresses.offsets + first);
-    const auto active = bitCast<Chunk>(testsOf(addresses.lanes, first));
-    lowest = __builtin_elementwise_min(lowest, offsets | ~active);
-    highest = __builtin_elementwise_max(highest, offsets & active);
-  }
-  return {__builtin_reduce_min(lowest), __builtin_reduce_max(highest), false};
+[[gnu::always_inline]] Extent extentOf(const Wave& wave, const u32* offsets, u64 lanes, unsigned bytes) {
+  return wave.size == 64 ? extentOfWave<64>(offsets, lanes, bytes) : extentOfWave<32>(offsets, lanes, bytes);
 }
 
-void Transfer::move(Wave& wave, const LaneAddresses& addresses, bool contiguous) const {
-  if (wave.watched && writes) [[unlikely]]
-    return moveWatched(*this, wave, addresses);
-  mover(wave, wave.file + data, addresses, contiguous);
+void Transfer::storeWatched(Wave& wave, const LaneAddresses& addresses) const {
+  std::array<std::array<std::byte, 16>, kMaxLanes> before;
+  const auto place = [&](unsigned lane) {
+    return reinterpret_cast<const void*>(addresses.base + addresses.offsets[lane]);
+  };
+  forEachLane(addresses.lanes, [&](unsigned lane) { std::memcpy(before[lane].data(), place(lane), bytes); });
+  mover(wave, *this, addresses, Pattern::Scattered);
+  forEachLane(addresses.lanes, [&](unsigned lane) {
+    wave.changedMemory |= std::memcmp(before[lane].data(), place(lane), bytes) != 0;
+  });
+}
+
+void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses, Extent extent) const {
+  const u64 first = addresses.base + extent.lowest;
+  const u64 span = u64{extent.highest - extent.lowest} + bytes;
+  if (!isAllocated(wave, site, first, span)) [[unlikely]]
+    checkEachLane(wave, *this, addresses);
+  if (extent.pattern == Pattern::Contiguous) prefetchNext(wave.sites[site], first, span);
+  move(wave, addresses, extent.pattern);
 }
 
 void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses) const {
-  if (addresses.lanes == 0) return;
-  const Extent extent = extentOf(wave, addresses, bytes);
-  const u64 first = addresses.base + extent.lowest;
-  const u64 span = u64{extent.highest - extent.lowest} + bytes;
-  if (!isAllocated(wave, site, first, span)) [[unlikely]] {
-    // The lanes may yet be in several allocations.
-    forEachLane(addresses.lanes, [&](unsigned lane) {
-      const u64 address = addresses.base + addresses.offsets[lane];
-      if (!isAllocated(wave, site, address, bytes)) failOutOfBounds(wave, *instruction, lane, address, bytes);
-    });
-  }
-  if (extent.contiguous) prefetchNext(wave.sites[site], first, span);
-  move(wave, addresses, extent.contiguous);
+  if (addresses.lanes != 0)
+    toGlobal(wave, addresses, extentOf(wave, addresses.offsets, addresses.lanes, bytes));
 }
 
-Transfer makeTransfer(Lowering& lowering, const isa::MemoryAccess& access, Slot data) {
-  return {&lowering.instruction,
-          moverFor(access),
-          data,
-          access.bytes,
-          static_cast<u8>(lowering.accessSite()),
-          access.direction != isa::Direction::Load};
+void Transfer::toWide(Wave& wave, const u32* addresses, i64 immediate) const {
+  forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
+    toGlobal(wave, {(high << 32) + immediate, addresses, lanes});
+  });
+}
+
+void Transfer::toFlat(Wave& wave, const u32* addresses, i64 immediate, Generation generation) const {
+  // The aperture is chosen before the immediate is added.
+  forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
+    if (high == kSharedAperture) {
+      toLds(wave, addresses, immediate, lanes);
+    } else if (high == kPrivateAperture) {
+      toScratch(wave, flatScratchBase(wave, *instruction, generation), addresses, immediate, lanes);
+    } else {
+      toGlobal(wave, {(high << 32) + immediate, addresses, lanes});
+    }
+  });
+}
+
+void Transfer::toLds(Wave& wave, const u32* offsets, u32 immediate, u64 lanes) const {
+  if (lanes == 0) return;
+  const Extent extent = extentOf(wave, offsets, lanes, bytes);
+  if (u64{extent.highest} + immediate + bytes > wave.lds.size()) [[unlikely]]
+    return toLdsWrapping(wave, *this, offsets, immediate, lanes);
+  move(wave, {reinterpret_cast<u64>(wave.lds.data()) + immediate, offsets, lanes}, extent.pattern);
 }
 
 }  // namespace gcnkit::emu

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "emu/lowering.h"
+#include "emu/lanes.h"
 #include "isa/memory_access.h"
+#include "target/target.h"
 
-// Every kind of vector memory instruction works out LaneAddresses, and leaves the rest to a Transfer.
+// Every kind of vector memory instruction works out its lanes' addresses, and leaves the rest to a Transfer.
 namespace gcnkit::emu {
 
 // Lane l is at base + offsets[l].
@@ -13,31 +14,73 @@ struct LaneAddresses {
   u64 lanes;
 };
 
-// Moves data between rows and addresses that are known to be good.
-using Mover = void (*)(const Wave& wave, u32* rows, const LaneAddresses& addresses, bool contiguous);
+alignas(64) inline constexpr u32 kZeroOffsets[kMaxLanes] = {};
+
+// All but Scattered have every lane of the wave.
+enum class Pattern : u8 { Scattered, Contiguous, Uniform };
+
+// The lowest and highest offsets in use.
+struct Extent {
+  u32 lowest;
+  u32 highest;
+  Pattern pattern;
+};
+Extent extentOf(const Wave& wave, const u32* offsets, u64 lanes, unsigned bytes);
+
+struct Transfer;
+// Loads, stores or updates at host addresses that are known to be good.
+using Mover = void (*)(Wave&, const Transfer&, const LaneAddresses&, Pattern);
+Mover plainMover(isa::Direction direction, unsigned bytes, bool signExtend = false);
+Mover atomicMover(isa::AtomicOperation operation, unsigned bytes);
 
 struct Transfer {
   const isa::Instruction* instruction;
   Mover mover;
-  Slot data;
-  u8 bytes;  // of each lane
+  Slot data;               // the rows that are loaded or stored, or an atomic's data
+  Slot second = 0;         // an atomic's other data
+  Slot returned = 0;       // where an atomic puts the old values, or 0
+  Slot mask = isa::kExec;  // the lanes that take part
+  u8 bytes;                // of each lane
   u8 site;
-  bool writes;
+  isa::Direction direction;
+  isa::Flushing globalFlushing;
+  isa::Flushing ldsFlushing;
 
-  // Checks each lane's address against the allocation table, and moves the data.
+  // Each of these checks every lane's address, and stops the launch or moves the data. The offsets may lie in
+  // the rows that are loaded.
   void toGlobal(Wave& wave, const LaneAddresses& addresses) const;
+  void toGlobal(Wave& wave, const LaneAddresses& addresses, Extent extent) const;
+  // Each lane has a 64-bit address, in two rows. A flat one may lie in the aperture of LDS or scratch.
+  void toWide(Wave& wave, const u32* addresses, i64 immediate) const;
+  void toFlat(Wave& wave, const u32* addresses, i64 immediate, Generation generation) const;
+  // In these two the immediate is added in 32 bits. `base` is the host address of lane 0's private offset 0.
+  void toLds(Wave& wave, const u32* offsets, u32 immediate, u64 lanes) const;
+  void toScratch(Wave& wave, u64 base, const u32* offsets, u32 immediate, u64 lanes) const;
+
   // The caller has checked the addresses.
-  void move(Wave& wave, const LaneAddresses& addresses, bool contiguous) const;
+  void move(Wave& wave, const LaneAddresses& addresses, Pattern pattern) const {
+    if (wave.watched && direction == isa::Direction::Store) [[unlikely]]
+      return storeWatched(wave, addresses);
+    mover(wave, *this, addresses, pattern);
+  }
+
+  // A load or store of the same rows, with another width.
+  Transfer withBytes(unsigned width) const {
+    Transfer other = *this;
+    other.bytes = width;
+    other.mover = plainMover(direction, width);
+    return other;
+  }
+
+ private:
+  void storeWatched(Wave& wave, const LaneAddresses& addresses) const;
 };
 
-Transfer makeTransfer(Lowering& lowering, const isa::MemoryAccess& access, Slot data);
-
-// The lowest and highest offsets in use. They are contiguous if all lanes follow each other with no gap.
-struct Extent {
-  u32 lowest;
-  u32 highest;
-  bool contiguous;
-};
-Extent extentOf(const Wave& wave, const LaneAddresses& addresses, unsigned bytes);
+// to[l] = from[l] + addend
+inline void addToLanes(const Wave& wave, u32* to, const u32* from, u32 addend) {
+  const unsigned size = wave.size;
+  for (unsigned first = 0; first < size; first += kChunkLanes)
+    storeChunk(to + first, loadChunk(from + first) + addend);
+}
 
 }  // namespace gcnkit::emu

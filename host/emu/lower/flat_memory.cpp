@@ -1,37 +1,77 @@
-#include "emu/access/transfer.h"
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "emu/access/scratch.h"
+#include "emu/fault.h"
 #include "emu/lower/memory.h"
 
+// The flat, global and scratch instructions, which share an encoding.
 namespace gcnkit::emu {
 namespace {
 
-// Each lane has a 64-bit address. Lanes that share a high dword, which is nearly always all, go together.
-void transferWide(Wave& wave, const Transfer& transfer, Slot address, i64 offset) {
-  const u32* high = wave.file + address + kRow;
-  for (u64 remaining = wave.exec(); remaining != 0;) {
-    const u32 top = high[__builtin_ctzll(remaining)];
-    const u64 lanes = remaining & lanesWhere(wave, high, [=](Chunk tops) { return tops == top; });
-    transfer.toGlobal(wave, {(u64{top} << 32) + offset, wave.file + address, lanes});
-    remaining &= ~lanes;
+using isa::MemoryAccess;
+
+// `address` is 0 where the instruction has no address in VGPRs.
+void emitAccess(Lowering& lowering, const MemoryAccess& access, const Transfer& transfer, Slot address,
+                i64 immediate) {
+  const Generation generation = lowering.target.generation;
+  const Scalar base = scalarOrZero(lowering, access.base);
+  if (access.space == isa::Space::Flat) {
+    lowering.emit([=](Wave& wave) { transfer.toFlat(wave, wave.file + address, immediate, generation); });
+  } else if (access.space == isa::Space::Scratch) {
+    lowering.emit([=](Wave& wave) {
+      const u64 lanes = wave.mask(transfer.mask);
+      if (lanes == 0) return;
+      transfer.toScratch(wave, flatScratchBase(wave, *transfer.instruction, generation),
+                         address == 0 ? kZeroOffsets : wave.file + address, base.read32(wave) + immediate,
+                         lanes);
+    });
+  } else if (access.address != nullptr && access.address->count == 2) {
+    lowering.emit([=](Wave& wave) { transfer.toWide(wave, wave.file + address, immediate); });
+  } else {
+    lowering.emit([=, slot = base.slot](Wave& wave) {
+      transfer.toGlobal(wave, {wave.read64(slot) + immediate, wave.file + address, wave.mask(transfer.mask)});
+    });
+  }
+}
+
+// A dword access for each register, which happens if its bit of M0 is set.
+void lowerBlock(Lowering& lowering, const MemoryAccess& access, i64 immediate) {
+  const Slot address = access.address == nullptr ? 0 : lastingAddress(lowering, access);
+  const isa::Operand& registers = lowering.operand(access.direction == isa::Direction::Load ? 0 : 1);
+  Transfer transfer = makeTransfer(
+      lowering, access, lowering.vectorSlot({.kind = registers.kind, .index = registers.index, .count = 1}));
+  transfer.mask = lowering.temporaryScalars(2);
+  // The operand always names 32 registers, but only those that M0 picks need to exist.
+  const unsigned count =
+      std::min<unsigned>(registers.count, lowering.setting.descriptor.vgprs - registers.index);
+  lowering.emit([=, instruction = &lowering.instruction](Wave& wave) {
+    if (u64{wave.file[isa::kM0]} >> count == 0) return;
+    fail(wave, *instruction, Outcome::BadInstruction, "registers",
+         fmt::format("m0 is {:#x}, and picks a VGPR past those that the kernel's descriptor allocates",
+                     wave.file[isa::kM0]));
+  });
+  for (unsigned index = 0; index < count; ++index, transfer.data += kRow) {
+    lowering.emit([=, mask = transfer.mask](Wave& wave) {
+      wave.write64(mask, (wave.file[isa::kM0] >> index & 1) != 0 ? wave.exec() : 0);
+    });
+    emitAccess(lowering, access, transfer, address, immediate + i64{4} * index);
   }
 }
 
 }  // namespace
 
-void lowerFlatMemory(Lowering& lowering, const isa::MemoryAccess& access) {
-  const bool loads = access.direction == isa::Direction::Load;
-  const isa::Operand& addressOperand = lowering.operand(loads ? 1 : 0);
-  const Slot address = lowering.vectorSlot(addressOperand);
-  const Transfer transfer =
-      makeTransfer(lowering, access, lowering.vectorSlot(lowering.operand(loads ? 0 : 1)));
-  const i64 offset = lowering.number("offset");
-  if (addressOperand.count == 2) {
-    lowering.emit([=](Wave& wave) { transferWide(wave, transfer, address, offset); });
-    return;
-  }
-  const Slot base = lowering.scalarSource(lowering.operand(2)).slot;
-  lowering.emit([=](Wave& wave) {
-    transfer.toGlobal(wave, {wave.read64(base) + offset, wave.file + address, wave.exec()});
-  });
+void lowerFlatMemory(Lowering& lowering, const MemoryAccess& access) {
+  const i64 immediate = lowering.number("offset");
+  if (access.form == isa::Form::Block) return lowerBlock(lowering, access, immediate);
+  const Slot address = access.form == isa::Form::AddLane ? laneOffsets(lowering, access.bytes)
+                       : access.space == isa::Space::Scratch && access.address == nullptr
+                           ? 0
+                           : rowsOf(lowering, access.address);
+  const Transfer transfer = beginTransfer(lowering, access);
+  emitAccess(lowering, access, transfer, address, immediate);
+  finishTransfer(lowering, access, transfer);
 }
 
 }  // namespace gcnkit::emu

@@ -5,16 +5,24 @@
 namespace gcnkit::emu {
 
 bool lowerMemory(Lowering& lowering) {
-  const std::optional<isa::MemoryAccess> access = isa::findMemoryAccess(lowering.name());
-  if (!access) return false;
-  // Cache policies change nothing here: the emulator has no caches.
-  lowering.ignore({"glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "th", "scope"});
+  const std::optional<isa::MemoryAccess> access = isa::findMemoryAccess(lowering.instruction);
+  if (!access && !isa::isCacheControl(lowering.name())) return false;
+  // Cache policies and cache control change nothing here: the emulator has no caches.
+  lowering.ignore({"glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv", "th", "scope", "lds"});
+  if (!access) {
+    lowering.ignore({"offset"});
+    return true;
+  }
+  if (lowering.flag("gds")) lowering.refuse("GDS is not modelled");
   switch (access->space) {
     case isa::Space::Scalar:
+    case isa::Space::ScalarScratch:
     case isa::Space::ScalarBuffer: lowerScalarMemory(lowering, *access); break;
     case isa::Space::Buffer: lowerBufferMemory(lowering, *access); break;
     case isa::Space::Global:
-    case isa::Space::Flat: lowerFlatMemory(lowering, *access); break;
+    case isa::Space::Flat:
+    case isa::Space::Scratch: lowerFlatMemory(lowering, *access); break;
+    case isa::Space::Lds: lowerLdsMemory(lowering, *access); break;
   }
   return true;
 }

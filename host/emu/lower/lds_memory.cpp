@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <bit>
+
+#include "emu/access/bounds.h"
+#include "emu/fault.h"
+#include "emu/lower/memory.h"
+
+namespace gcnkit::emu {
+namespace {
+
+using isa::Direction;
+using isa::Form;
+using isa::MemoryAccess;
+
+void emitAccess(Lowering& lowering, const Transfer& transfer, Slot address, u32 immediate) {
+  if (!lowering.target.has(Feature::LdsNeedsM0)) {
+    lowering.emit(
+        [=](Wave& wave) { transfer.toLds(wave, wave.file + address, immediate, wave.mask(transfer.mask)); });
+    return;
+  }
+  // This LDS ends where M0 says, and ignores the address bits that would misalign a load or store.
+  const u32 used = transfer.direction == Direction::Atomic ? ~0U : -u32{std::bit_ceil(transfer.bytes)};
+  lowering.emit([=](Wave& wave) {
+    alignas(64) u32 addresses[kMaxLanes];
+    for (unsigned first = 0; first < wave.size; first += kChunkLanes)
+      storeChunk(addresses + first, (loadChunk(wave.file + address + first) + immediate) & used);
+    const u32 limit = wave.file[isa::kM0];
+    if (limit < wave.lds.size())
+      checkLds(wave, *transfer.instruction, addresses, wave.exec(), transfer.bytes, limit);
+    transfer.toLds(wave, addresses, 0, wave.exec());
+  });
+}
+
+void lowerTwoAddresses(Lowering& lowering, const MemoryAccess& access) {
+  const u32 unit = access.bytes * access.offsetScale;
+  const u32 offsets[] = {static_cast<u32>(lowering.number("offset0") * unit),
+                         static_cast<u32>(lowering.number("offset1") * unit)};
+  const Slot width = access.dwords() * kRow;
+  Transfer first = beginTransfer(lowering, access);
+  Transfer second = first;
+  second.data = first.second;
+  if (access.direction != Direction::Atomic && offsets[1] == offsets[0] + access.bytes &&
+      second.data == first.data + width && !lowering.target.has(Feature::LdsNeedsM0)) {
+    return emitAccess(lowering, first.withBytes(2 * access.bytes), rowsOf(lowering, access.address),
+                      offsets[0]);
+  }
+
+  const Slot result = first.returned;
+  if (result != 0) {
+    first.returned = lowering.temporaryRows(2 * access.dwords());
+    second.returned = first.returned + width;
+  }
+  const Slot address = lastingAddress(lowering, access);
+  emitAccess(lowering, first, address, offsets[0]);
+  // Equal offsets make one access, with the first data.
+  if (offsets[1] != offsets[0] || access.direction == Direction::Load) {
+    emitAccess(lowering, second, address, offsets[1]);
+  } else {
+    second.returned = first.returned;
+  }
+  if (result == 0) return;
+  lowering.emitCopy(result, {first.returned}, access.dwords());
+  lowering.emitCopy(result + width, {second.returned}, access.dwords());
+}
+
+// The distance to the data is a signed number of dwords: the offset's low 15 bits or, if its top bit is set,
+// the address's high 15.
+void lowerDataFromLds(Lowering& lowering, const MemoryAccess& access, u32 immediate) {
+  const Slot address = rowsOf(lowering, access.address);
+  const Slot target = lowering.temporaryRows(1);
+  const Slot source = lowering.temporaryRows(1);
+  lowering.emit([=](Wave& wave) {
+    const bool inAddress = immediate >> 15 != 0;
+    for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
+      const Chunk given = loadChunk(wave.file + address + first);
+      const Chunk place = inAddress ? given & 0x1ffff : given;
+      const auto distance = bitCast<ChunkTest>(inAddress ? given : Chunk(immediate << 17)) >> 17;
+      storeChunk(wave.file + target + first, place);
+      storeChunk(wave.file + source + first, place + 4 * bitCast<Chunk>(distance));
+    }
+  });
+  const Slot data = lowering.temporaryRows(access.dwords());
+  emitAccess(lowering, makeTransfer(lowering, {.bytes = access.bytes}, data), source, 0);
+  emitAccess(lowering, makeTransfer(lowering, access, data), target, 0);
+}
+
+void lowerCounter(Lowering& lowering, const MemoryAccess& access, u32 immediate) {
+  const Slot result = rowsOf(lowering, access.result);
+  Transfer transfer = makeTransfer(lowering, access, lowering.temporaryRows(1));
+  transfer.returned = transfer.data;
+  lowering.emit([=](Wave& wave) {
+    const u64 lanes = wave.exec();
+    if (lanes == 0) return;
+    if (const u32 m0 = wave.file[isa::kM0]; m0 != 0 && m0 < wave.lds.size()) {
+      warn(wave, *transfer.instruction, "counter",
+           "m0 is left out of this counter's address, as the CDNA4 and RDNA4 manuals say; other sources add "
+           "it");
+    }
+    u32& value = wave.file[transfer.data + __builtin_ctzll(lanes)];
+    value = __builtin_popcountll(lanes);
+    transfer.toLds(wave, kZeroOffsets, immediate, lanes & -lanes);
+    forEachLane(lanes, [&](unsigned lane) { wave.file[result + lane] = value; });
+  });
+}
+
+}  // namespace
+
+void lowerLdsMemory(Lowering& lowering, const MemoryAccess& access) {
+  if (access.form == Form::TwoAddress) return lowerTwoAddresses(lowering, access);
+  const u32 immediate = lowering.number("offset");
+  if (access.form == Form::DataFromLds) return lowerDataFromLds(lowering, access, immediate);
+  if (access.form == Form::Counter) return lowerCounter(lowering, access, immediate);
+
+  const Transfer transfer = beginTransfer(lowering, access);
+  if (access.form == Form::AddLane) {
+    lowering.emit([=, offsets = laneOffsets(lowering, access.bytes)](Wave& wave) {
+      transfer.toLds(wave, wave.file + offsets, (wave.file[isa::kM0] & 0xffff) + immediate, wave.exec());
+    });
+  } else {
+    emitAccess(lowering, transfer, rowsOf(lowering, access.address), immediate);
+  }
+  finishTransfer(lowering, access, transfer);
+}
+
+}  // namespace gcnkit::emu
