@@ -48,7 +48,7 @@ void jumpThroughRegister(Lowering& lowering, const isa::Operand& operand, Slot s
   const Scalar target = lowering.scalarSource(operand, kBits64);
   const isa::Instruction* instruction = &lowering.instruction;
   const u64 image = lowering.setting.imageAddress;
-  const Link* last = lowering.link(0);
+  const Link* last = lowering.link(0);  // never followed: only its block is used
   lowering.emitExit([=](Wave& wave) {
     const u64 address = target.read64(wave) - image;
     wave.write64(savedReturn, image + instruction->nextAddress());

@@ -94,6 +94,7 @@ void lowerScalarMove(Lowering& lowering) {
       if (u32* result = to.find(wave)) std::memcpy(result, &value, bytes);
     });
   } else {
+    if (lowering.operand(1).kind != isa::OperandKind::Sgpr) lowering.refuse("only registers can be indexed");
     const IndexedRegister from(lowering, lowering.operand(1), IndexedOperand::Source0);
     lowering.emit([=](Wave& wave) {
       if (u32* result = to.find(wave)) std::memmove(result, from.source(wave), bytes);
@@ -102,8 +103,6 @@ void lowerScalarMove(Lowering& lowering) {
 }
 
 void lowerSwap(Lowering& lowering) {
-  if ((lowering.setting.mode & kModeGprIndex) != 0)
-    lowering.refuse("it is not modelled in GPR indexing mode");
   const IndexedRegister first(lowering, lowering.operand(0), IndexedOperand::Destination);
   const IndexedRegister second(lowering, lowering.operand(1), IndexedOperand::Source0);
   const auto shiftOf = [&](unsigned operand) {
@@ -165,6 +164,10 @@ void writeIndexed(Lowering& lowering, const Operand& operand, Slot rows, Slot ma
 
 bool lowerIndexedMove(Lowering& lowering) {
   const std::string_view name = lowering.name();
+  const bool ownOperandRules = name.starts_with("v_swap") || name.starts_with("v_movrel") ||
+                               name.starts_with("v_mfma") || name.starts_with("v_smfmac");
+  if (ownOperandRules && (lowering.setting.mode & kModeGprIndex) != 0)
+    lowering.refuse("it is not modelled in GPR indexing mode");
   if (name.starts_with("s_movrel")) {
     lowerScalarMove(lowering);
   } else if (name.starts_with("v_swap")) {
