@@ -107,6 +107,7 @@
 .set has_lds_needs_m0,                (0b1000000000 >> .Lgcnkit.column) & 1
 .set has_direct_to_lds,               (0b1111111100 >> .Lgcnkit.column) & 1
 .set has_float_atomic_add,            (0b0001111011 >> .Lgcnkit.column) & 1
+.set has_atomic_add_flushes,          (0b0001100000 >> .Lgcnkit.column) & 1
 .set has_store_counter,               (0b0000000111 >> .Lgcnkit.column) & 1
 .set has_split_wait_counters,         (0b0000000001 >> .Lgcnkit.column) & 1
 .set has_split_barriers,              (0b0000000001 >> .Lgcnkit.column) & 1

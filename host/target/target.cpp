@@ -66,6 +66,7 @@ constexpr auto kFeatures = std::to_array<FeatureRow>({
     {LdsNeedsM0,            "lds_needs_m0",             "x    .    .    .    .    .    .    .    .    ."},
     {DirectToLds,           "direct_to_lds",            "x    x    x    x    x    x    x    x    .    ."},
     {FloatAtomicAdd,        "float_atomic_add",         ".    .    .    x    x    x    x    .    x    x"},
+    {AtomicAddFlushes,      "atomic_add_flushes",       ".    .    .    x    x    .    .    .    .    ."},
     {StoreCounter,          "store_counter",            ".    .    .    .    .    .    .    x    x    x"},
     {SplitWaitCounters,     "split_wait_counters",      ".    .    .    .    .    .    .    .    .    x"},
     {SplitBarriers,         "split_barriers",           ".    .    .    .    .    .    .    .    .    x"},

@@ -58,6 +58,7 @@ enum class Feature {
   LdsNeedsM0,
   DirectToLds,
   FloatAtomicAdd,
+  AtomicAddFlushes,  // the f32 add to global memory flushes denormals
   StoreCounter,
   SplitWaitCounters,
   SplitBarriers,
