@@ -1,8 +1,8 @@
 #pragma once
 
-#include "isa/bits.h"
+#include "isa/float_format.h"
 
-// Floats of 16 bits and fewer, as data, with one decoder and one encoder for all of them.
+// Narrow floats as data, with one decoder and one encoder for all of them.
 namespace gcnkit::isa {
 
 enum class Specials : u8 {
@@ -45,11 +45,11 @@ constexpr SmallFloat onTarget(SmallFloat format, Mode mode) {
 
 namespace small_float {
 
-inline constexpr u32 kFraction = 23;  // of f32
-inline constexpr i32 kBias = 127;
-inline constexpr u32 kSign = 0x80000000;
-inline constexpr u32 kInfinity = 0x7f800000;
-inline constexpr u32 kNan = 0x7fc00000;
+inline constexpr u32 kFraction = fp::Format<f32>::kFractionBits;
+inline constexpr i32 kBias = fp::Format<f32>::kBias;
+inline constexpr u32 kSign = fp::Format<f32>::kSign;
+inline constexpr u32 kInfinity = fp::Format<f32>::kInfinity;
+inline constexpr u32 kNan = kInfinity | fp::Format<f32>::kQuiet;
 
 }  // namespace small_float
 
@@ -89,12 +89,13 @@ struct Narrowing {
 // Rounds once: to nearest even, or stochastically.
 constexpr u32 encodeSmall(SmallFloat format, f32 value, Narrowing how) {
   using namespace small_float;
-  const auto magnitude = static_cast<i32>(bitCast<u32>(value) & ~kSign);
-  const u32 sign = (bitCast<u32>(value) & kSign) >> (32 - format.bits());
+  const auto magnitude = static_cast<i32>(fp::magnitudeOf(value));
+  const u32 sign = fp::signOf(value) >> (32 - format.bits());
   // A scale can bring a denormal into range, so it is normalised, with an exponent that may be negative.
-  const i32 normalised = magnitude >> kFraction == 0
-                             ? bitCast<i32>(static_cast<f32>(magnitude)) - ((kBias + 22) << kFraction)
-                             : magnitude;
+  constexpr i32 kDenormalShift = kFraction - 1;
+  const i32 normalised = magnitude >> kFraction == 0 ? bitCast<i32>(static_cast<f32>(magnitude)) -
+                                                           ((kBias + kDenormalShift) << kFraction)
+                                                     : magnitude;
   const i32 exponent = (normalised >> kFraction) - static_cast<i32>(how.scale) + format.bias;
   const u32 significand = magnitude == 0 ? 0 : (normalised & ((1U << kFraction) - 1)) | 1U << kFraction;
 
@@ -109,20 +110,53 @@ constexpr u32 encodeSmall(SmallFloat format, f32 value, Narrowing how) {
 
   // The code after the largest is infinity or NaN, and for FNUZ that is the sign bit.
   const bool finiteOnly = format.specials == Specials::None;
-  if (code > format.largest() || magnitude == kInfinity)
+  if (code > format.largest() || fp::isInfinite(value))
     code = format.largest() + (how.saturate || finiteOnly ? 0 : 1);
-  if (magnitude > static_cast<i32>(kInfinity) || how.scale == kNanScale) {
+  if (fp::isNan(value) || how.scale == kNanScale) {
     const u32 quiet = format.specials == Specials::Ieee ? 1U << (format.fractionBits - 1) : 0;
     code = finiteOnly ? format.largest() : format.largest() + 1 + quiet;
   }
   return format.specials == Specials::MinusZeroNan && code == 0 ? 0 : code | sign;
 }
 
-// To kF16 or kBf16. The FP16_OVFL mode saturates only an f16 that was finite.
-constexpr u32 encodeHalf(SmallFloat format, f32 value, Mode mode, Narrowing how = {}) {
-  how.saturate = format.bias == kF16.bias && mode.has(Mode::kFp16Overflow) &&
-                 (bitCast<u32>(value) & ~small_float::kSign) != small_float::kInfinity;
-  return encodeSmall(format, value, how);
+// The wider side of a conversion is f32, f16 or bf16.
+// clang-format off
+template <class T> inline constexpr u32 kFractionBitsOf = fp::Format<T>::kFractionBits;
+template <> inline constexpr u32 kFractionBitsOf<bf16> = kBf16.fractionBits;
+constexpr f32 asSingle(f32 value) { return value; }
+constexpr f32 asSingle(bf16 value) { return fp::widened(value); }
+// clang-format on
+
+// The bits of the nearest T. The FP16_OVFL mode saturates an f16 that was finite.
+template <class T>
+constexpr u32 nearestBits(f32 value, Mode mode) {
+  if constexpr (__is_same(T, f32)) {
+    return fp::bitsOf(value);
+  } else if constexpr (__is_same(T, bf16)) {
+    return fp::nearestBf16(value).bits;
+  } else {
+    constexpr f32 kLargest = fp::kLargest<f16>;
+    const bool saturate = mode.has(Mode::kFp16Overflow) && fp::isFinite(value);
+    return fp::bitsOf(static_cast<f16>(saturate ? fp::limited(value, -kLargest, kLargest) : value));
+  }
+}
+
+// The bits of the T nearest to a code times the exponent of `scaleOperand`.
+template <class T>
+constexpr u32 decodeScaled(SmallFloat format, u32 code, u32 scaleOperand, Mode mode) {
+  // Past this every f16 overflows, and the f32 product must not, or it would pass for a true infinity.
+  constexpr u32 kLargestForHalves = kUnitScale + 64;
+  u32 scale = scaleIn(scaleOperand);
+  if (__is_same(T, f16) && scale != kNanScale) scale = minimum(scale, kLargestForHalves);
+  return nearestBits<T>(decodeSmall(format, code) * decodeScale(scale), mode);
+}
+
+// Only the bits of `random` that line up with the fraction of a T count.
+template <class T>
+constexpr Narrowing stochastically(Narrowing how, SmallFloat format, u32 random) {
+  how.stochastic = true;
+  how.random = random & ~(~0U >> (kFractionBitsOf<T> - format.fractionBits));
+  return how;
 }
 
 }  // namespace gcnkit::isa

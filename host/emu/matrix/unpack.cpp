@@ -74,9 +74,9 @@ void packDoubles(u32* __restrict to, const u32* __restrict from) {
   }
 }
 
-template <isa::SmallFloat kFormat>
+template <class Half>
 u32 packHalf(f32 value, u32 rest, isa::Selector offset, isa::Mode mode) {
-  return isa::encodeHalf(kFormat, value, mode) << offset.value | (rest & 0xffff0000 >> offset.value);
+  return isa::nearestBits<Half>(value, mode) << offset.value | (rest & 0xffff0000 >> offset.value);
 }
 
 using Unpacker = void (*)(Wave&, const PackedItems&, Slot);
@@ -133,9 +133,9 @@ void packNumbers(Lowering& lowering, const PackedItems& items, Element element, 
     const auto arguments = {LaneArgument{numbers}.dword(item), LaneArgument{to}, settingOf(bit % 32),
                             settingOf(laneMode(lowering).value)};
     if (element == Element::F16) {
-      lowering.emitLanes<packHalf<isa::kF16>>(to, kAllLanesSlot, arguments);
+      lowering.emitLanes<packHalf<f16>>(to, kAllLanesSlot, arguments);
     } else {
-      lowering.emitLanes<packHalf<isa::kBf16>>(to, kAllLanesSlot, arguments);
+      lowering.emitLanes<packHalf<isa::bf16>>(to, kAllLanesSlot, arguments);
     }
   }
 }
