@@ -1,0 +1,2 @@
+gcnkit_add_hip_tests(matrix gcnkit_harness gcnkit_isa)
+gcnkit_use_llvm(matrix_test Support)
