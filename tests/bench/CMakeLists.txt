@@ -20,19 +20,25 @@ function(add_code_object name target sources)
   target_sources(gcnkit-bench PRIVATE ${name}.hsaco)
 endfunction()
 
+# The goals are stated against bench_native. bench_tuned shows what the CPU can do with the chains and gathers.
 add_library(bench_native OBJECT EXCLUDE_FROM_ALL kernels/elementwise.c kernels/reduction.c kernels/sgemm.c)
-target_compile_options(bench_native PRIVATE ${c_options} -march=native -Wno-unused-parameter)
+add_library(bench_tuned OBJECT EXCLUDE_FROM_ALL kernels/elementwise.c)
+foreach(library bench_native bench_tuned)
+  # Halves are rounded at each step, as on the GPU.
+  target_compile_options(${library} PRIVATE ${c_options} -march=native -Wno-unused-parameter
+                         -Xclang=-ffloat16-excess-precision=none)
+endforeach()
+target_compile_definitions(bench_tuned PRIVATE TUNED)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  # Halves are rounded at each step, as on the GPU. clang's tuning for AMD CPUs shuns gather instructions, though
-  # they make `gathers` four times as fast on Zen 3.
-  target_compile_options(bench_native PRIVATE -fexcess-precision=16 "SHELL:-Xclang -target-feature -Xclang +fast-gather")
+  # clang's tuning for AMD CPUs shuns gather instructions, though they are the faster way here.
+  target_compile_options(bench_tuned PRIVATE "SHELL:-Xclang -target-feature -Xclang +fast-gather")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gcnkit-bench EXCLUDE_FROM_ALL ${sources})
 target_compile_definitions(gcnkit-bench PRIVATE CODE_OBJECT_DIR="${CMAKE_CURRENT_BINARY_DIR}" SWEEP_REPEATS=${sweep_repeats})
 target_include_directories(gcnkit-bench SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
-target_link_libraries(gcnkit-bench PRIVATE bench_native gcnkit_harness benchmark::benchmark ${OpenBLAS_LIBRARIES})
+target_link_libraries(gcnkit-bench PRIVATE bench_native bench_tuned gcnkit_harness benchmark::benchmark ${OpenBLAS_LIBRARIES})
 # A run path to OpenBLAS's folder is harmless, but one to ROCm's would bypass the emulator.
 set_target_properties(gcnkit-bench PROPERTIES SKIP_BUILD_RPATH ON)
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 #include "benchmarks.h"
@@ -25,8 +26,12 @@ class Pair {
   Pair(const Workload& workload, const Build& build)
       : workload_(workload), kernel_(build.target, nameOf(build), workload.kernel) {
     emulate();
-    runNative();
-    verify();
+    for (NativeFunction* native : {workload.native, workload.tuned}) {
+      if (!native) continue;
+      std::memset(hostOut_.get(), 0, workload.outputBytes);
+      run(native);
+      verify();
+    }
   }
 
   void emulate() const {
@@ -35,9 +40,9 @@ class Pair {
                 p2);
   }
 
-  void runNative() const {
+  void run(NativeFunction* native) const {
     const auto [p0, p1, p2] = workload_.parameters;
-    workload_.native(hostOut_.get(), hostA_.get(), hostB_.get(), workload_.n, p0, p1, p2);
+    native(hostOut_.get(), hostA_.get(), hostB_.get(), workload_.n, p0, p1, p2);
   }
 
  private:
@@ -78,25 +83,35 @@ class Pair {
   Bytes hostOut_ = hostBytes(workload_.outputBytes);
 };
 
-// Takes the two timings in turn, so that a change in the machine's pace reaches both.
-void compare(benchmark::State& state, const std::function<double()>& first,
-             const std::function<double()>& second) {
-  std::vector<double> firsts, seconds, ratios;
+using Timing = std::function<double()>;
+
+// Sets the figure to the first timing over the second, and "tuned" to the first over any third. They take
+// turns, so that a change in the machine's pace reaches them all.
+void compare(benchmark::State& state, const std::vector<Timing>& timings) {
+  std::vector<std::vector<double>> seconds(timings.size()), ratios(timings.size());
   for ([[maybe_unused]] auto iteration : state) {
-    firsts.push_back(first());
-    seconds.push_back(second());
-    ratios.push_back(firsts.back() / seconds.back());
-    state.SetIterationTime(firsts.back());
+    for (std::size_t i = 0; i < timings.size(); ++i) {
+      seconds[i].push_back(timings[i]());
+      ratios[i].push_back(seconds[0].back() / seconds[i].back());
+    }
+    state.SetIterationTime(seconds[0].back());
   }
-  state.counters["figure"] = median(ratios);
-  state.SetLabel(fmt::format("{:.2f} ms / {:.2f} ms", median(firsts) * 1e3, median(seconds) * 1e3));
+  state.counters["figure"] = median(ratios[1]);
+  std::string label = fmt::format("{:6.1f} / {:5.1f} ms", median(seconds[0]) * 1e3, median(seconds[1]) * 1e3);
+  if (timings.size() > 2) {
+    state.counters["tuned"] = median(ratios[2]);
+    label += fmt::format("  {:6.2f} over tuned native code", median(ratios[2]));
+  }
+  state.SetLabel(label);
 }
 
 void measureRatio(benchmark::State& state, const Workload& workload, const Build& build) {
   const Pair pair(workload, build);
-  compare(
-      state, [&] { return cpuSeconds([&] { pair.emulate(); }); },
-      [&] { return cpuSeconds([&] { pair.runNative(); }); });
+  std::vector<Timing> timings = {[&] { return cpuSeconds([&] { pair.emulate(); }); }};
+  for (NativeFunction* native : {workload.native, workload.tuned}) {
+    if (native) timings.emplace_back([&pair, native] { return cpuSeconds([&] { pair.run(native); }); });
+  }
+  compare(state, timings);
   if (workload.goal) state.counters["at_most"] = *workload.goal;
 }
 
@@ -107,7 +122,7 @@ void measureSpeedUp(benchmark::State& state, const Workload& workload, const Bui
     useCpus(cpus);
     return wallSeconds([&] { pair.emulate(); });
   };
-  compare(state, [&] { return on(1); }, [&] { return on(2); });
+  compare(state, {[&] { return on(1); }, [&] { return on(2); }});
   state.counters["at_least"] = kSpeedUpGoal;
 }
 

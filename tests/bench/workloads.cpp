@@ -10,6 +10,8 @@ namespace gcnkit::bench {
 
 extern "C" NativeFunction magic_division, integer_chain, fma_chain, gathers, f16_chain, f64_chain, atomics,
     dpp_reduction, tiled_sgemm;
+extern "C" NativeFunction integer_chain_tuned, fma_chain_tuned, gathers_tuned, f16_chain_tuned,
+    f64_chain_tuned;
 
 namespace {
 
@@ -54,9 +56,11 @@ void openBlasGemm(void* out, const void* a, const void* b, std::uint32_t n, std:
 std::vector<Build> allBuilds() { return {{"gfx906", 64}, {"gfx942", 64}, {"gfx1100", 32}, {"gfx1100", 64}}; }
 
 template <typename T>
-Workload floatChain(const char* kernel, NativeFunction* native, std::optional<double> goal) {
+Workload floatChain(const char* kernel, NativeFunction* native, NativeFunction* tuned,
+                    std::optional<double> goal) {
   return {.kernel = kernel,
           .native = native,
+          .tuned = tuned,
           .goal = goal,
           .builds = allBuilds(),
           .n = kChains,
@@ -96,15 +100,17 @@ const std::vector<Workload>& allWorkloads() {
        .a = randomInput<std::uint32_t, word31, 1>(16 * kMi)},
       {.kernel = "integer_chain",
        .native = integer_chain,
+       .tuned = integer_chain_tuned,
        .goal = 6,
        .builds = allBuilds(),
        .n = kChains,
        .parameters = {0x9e3779b1},
        .outputBytes = kChains * 4,
        .a = words(kChains)},
-      floatChain<float>("fma_chain", fma_chain, 8),
+      floatChain<float>("fma_chain", fma_chain, fma_chain_tuned, 8),
       {.kernel = "gathers",
        .native = gathers,
+       .tuned = gathers_tuned,
        .goal = 6,
        .builds = allBuilds(),
        .n = kMi,
@@ -112,8 +118,8 @@ const std::vector<Workload>& allWorkloads() {
        .outputBytes = kMi * 4,
        .a = words(kMi),
        .b = randomInput<std::uint32_t, anyWord, 2>(kTableEntries)},
-      floatChain<_Float16>("f16_chain", f16_chain, {}),
-      floatChain<double>("f64_chain", f64_chain, {}),
+      floatChain<_Float16>("f16_chain", f16_chain, f16_chain_tuned, {}),
+      floatChain<double>("f64_chain", f64_chain, f64_chain_tuned, {}),
       {.kernel = "atomics",
        .native = atomics,
        .builds = allBuilds(),

@@ -28,7 +28,8 @@ using NativeFunction = void(void* out, const void* a, const void* b, std::uint32
 struct Workload {
   const char* kernel;
   NativeFunction* native;
-  std::optional<double> goal;  // the most emulated time over native time
+  NativeFunction* tuned = nullptr;  // the same C with hints, if they make it faster
+  std::optional<double> goal;       // the most emulated time over native time
   std::vector<Build> builds;
   std::uint32_t n;
   std::array<std::uint32_t, 3> parameters{};

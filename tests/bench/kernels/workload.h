@@ -24,11 +24,22 @@
 #define KERNEL void
 #define GLOBAL
 #define FOR_EACH(i, n) for (uint64_t i = 0; i < (n); ++i)
-// With one vector in flight, a dependent chain would run at the CPU's latency and flatter the emulator.
+#ifdef TUNED
+// With one vector in flight, as clang leaves it, a dependent chain runs at the CPU's latency and not at its
+// peak.
 #define FOR_EACH_CHAIN(i, n) _Pragma("clang loop vectorize(enable) interleave_count(8)") FOR_EACH(i, n)
+#else
+#define FOR_EACH_CHAIN(i, n) _Pragma("clang loop vectorize(enable)") FOR_EACH(i, n)
+#endif
+#endif
+
+#ifdef TUNED
+#define NAMED(name) name##_tuned
+#else
+#define NAMED(name) name
 #endif
 
 // Every workload takes an output, two inputs, a size and three values that the compiler cannot see.
-#define WORKLOAD(name, Out, In)                                                                   \
-  KERNEL name(GLOBAL Out* restrict out, const GLOBAL In* restrict a, const GLOBAL In* restrict b, \
-              uint32_t n, uint32_t p0, uint32_t p1, uint32_t p2)
+#define WORKLOAD(name, Out, In)                                                                          \
+  KERNEL NAMED(name)(GLOBAL Out* restrict out, const GLOBAL In* restrict a, const GLOBAL In* restrict b, \
+                     uint32_t n, uint32_t p0, uint32_t p1, uint32_t p2)
