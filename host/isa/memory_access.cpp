@@ -61,10 +61,6 @@ constexpr Named<AtomicOperation> kOperations[] = {
     {"fcmpswap", FloatCompareSwap}, {"cmpswap_f", FloatCompareSwap},
     {"cmpst_f", FloatCompareSwap}, {"cmpstore_f", FloatCompareSwap},
 };
-constexpr std::string_view kCacheControlPrefixes[] = {
-    "buffer_wb", "buffer_inv", "buffer_gl0_inv", "buffer_gl1_inv", "global_inv", "global_wb", "s_dcache_",
-    "s_gl1_inv", "s_atc_probe", "s_prefetch_", "s_buffer_prefetch_", "ds_nop",
-};
 // clang-format on
 
 template <class Value, std::size_t kCount>
@@ -165,11 +161,6 @@ std::optional<MemoryAccess> findMemoryAccess(const Instruction& instruction) {
   if (instruction.findModifier("lds") != nullptr) access.form = Form::WithLds;
   findOperands(instruction, access);
   return access;
-}
-
-bool isCacheControl(std::string_view mnemonic) {
-  return std::ranges::any_of(kCacheControlPrefixes,
-                             [&](std::string_view prefix) { return mnemonic.starts_with(prefix); });
 }
 
 }  // namespace gcnkit::isa

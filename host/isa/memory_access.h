@@ -52,7 +52,4 @@ struct MemoryAccess {
 // It follows from the mnemonic, in any generation's spelling, and points into the instruction.
 std::optional<MemoryAccess> findMemoryAccess(const Instruction& instruction);
 
-// Cache invalidates, write-backs and prefetches, which move nothing that a kernel can see.
-bool isCacheControl(std::string_view mnemonic);
-
 }  // namespace gcnkit::isa

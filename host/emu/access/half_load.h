@@ -15,9 +15,8 @@ inline void writeHalf(Wave& wave, u32* to, const u32* values, isa::Half half) {
   const u32 kept = ecc ? 0 : 0xffff0000 >> shift;
   const u64 lanes = wave.exec();
   for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
-    const Chunk old = loadChunk(to + first);
-    storeChunk(to + first,
-               testsOf(lanes, first) ? (loadChunk(values + first) & 0xffff) << shift | (old & kept) : old);
+    const Chunk merged = (loadChunk(values + first) & 0xffff) << shift | (loadChunk(to + first) & kept);
+    storeChunk(to + first, blend(testsOf(lanes, first), merged, to + first));
   }
 }
 

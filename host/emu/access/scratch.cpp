@@ -45,8 +45,12 @@ void moveRows(Wave& wave, const Transfer& transfer, u64 address, u64 lanes) {
     const u32* from = loads ? inScratch : row;
     if (lanes == wave.allLanes) {
       addToLanes(wave, to, from, 0);
-    } else {
-      mergeRows(wave, to, from, 1, lanes);
+      continue;
+    }
+    for (unsigned first = 0; first < size; first += kChunkLanes) {
+      alignas(64) u32 old[kChunkLanes];  // blend needs what scratch lacks: a register's alignment
+      storeChunk(old, loadChunk(to + first));
+      storeChunk(to + first, blend(testsOf(lanes, first), loadChunk(from + first), old));
     }
   }
 }

@@ -6,13 +6,9 @@ namespace gcnkit::emu {
 
 bool lowerMemory(Lowering& lowering) {
   const std::optional<isa::MemoryAccess> access = isa::findMemoryAccess(lowering.instruction);
-  if (!access && !isa::isCacheControl(lowering.name())) return false;
-  // Cache policies and cache control change nothing here: the emulator has no caches.
+  if (!access) return lowering.name() == "ds_nop";
+  // Cache policies change nothing here: the emulator has no caches.
   lowering.ignore({"glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv", "th", "scope", "lds"});
-  if (!access) {
-    lowering.ignore({"offset"});
-    return true;
-  }
   if (lowering.flag("gds")) lowering.refuse("GDS is not modelled");
   switch (access->space) {
     case isa::Space::Scalar:
