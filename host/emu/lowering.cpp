@@ -123,7 +123,7 @@ LaneArgument Lowering::broadcast(Scalar value) {
 
 void Lowering::emitBroadcasts() {
   for (const auto& [row, value] : std::exchange(pending_, {})) {
-    emit([row, slot = value.slot, constant = static_cast<u32>(value.constant)](Wave& wave) {
+    appendAction([row, slot = value.slot, constant = static_cast<u32>(value.constant)](Wave& wave) {
       storeChunk(wave.file + row, wave.file[slot] | constant);
     });
   }
@@ -177,6 +177,13 @@ void Lowering::appendBytes(const void* step, std::size_t size) {
   const std::size_t end = block_.steps.size();
   block_.steps.resize(end + size / sizeof(Step));
   std::memcpy(&block_.steps[end], step, size);
+}
+
+void Lowering::append(Handler handler, const LaneOperands& operands, HostFloatMode mode) {
+  if (appendHot(handler, operands, mode)) return;
+  emitBroadcasts();
+  useHostMode(mode);
+  appendStep(handler, operands);
 }
 
 void Lowering::appendLanes(Handler handler, unsigned rows, Slot result, Slot mask,

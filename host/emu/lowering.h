@@ -86,14 +86,12 @@ class Lowering {
   }
   template <class Payload>
   void append(Handler handler, const Payload& payload) {
-    static_assert(std::is_trivially_copyable_v<Payload> && alignof(Payload) <= alignof(Step));
-    if constexpr (std::is_same_v<Payload, LaneOperands>) {
-      if (appendHot(handler, payload)) return;
-    }
     emitBroadcasts();
-    const StepOf<Payload> step{{handler}, payload};
-    appendBytes(&step, sizeof step);
+    useHostMode({});
+    appendStep(handler, payload);
   }
+  // Appends a lane loop. The CPU's float mode is changed only where a step needs another.
+  void append(Handler handler, const LaneOperands& operands, HostFloatMode mode = {});
   template <class T>
   const T* keep(T value) {
     auto kept = std::make_shared<const T>(std::move(value));
@@ -129,7 +127,18 @@ class Lowering {
   };
 
   void emitBroadcasts();
-  bool appendHot(Handler general, const LaneOperands& operands);
+  void useHostMode(HostFloatMode mode);
+  bool appendHot(Handler general, const LaneOperands& operands, HostFloatMode mode);
+  template <class Payload>
+  void appendStep(Handler handler, const Payload& payload) {
+    static_assert(std::is_trivially_copyable_v<Payload> && alignof(Payload) <= alignof(Step));
+    const StepOf<Payload> step{{handler}, payload};
+    appendBytes(&step, sizeof step);
+  }
+  template <class Action>
+  void appendAction(const Action& action) {
+    appendStep(actionStep<Action>, action);
+  }
   void appendBytes(const void* step, std::size_t size);
   void appendLanes(Handler handler, unsigned rows, Slot result, Slot mask,
                    std::initializer_list<LaneArgument> arguments);

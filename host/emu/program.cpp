@@ -35,6 +35,7 @@ void Program::lower(Block& block, u32 mode) {
   for (u64 address = block.address;;) {
     const isa::Instruction& instruction = instructionAt(address);
     const std::size_t stepsBefore = block.steps.size();
+    const HostFloatMode modeBefore = block.hostMode;
     Lowering ending(setting, instruction, block);
     ++block.instructions;
     try {
@@ -45,6 +46,7 @@ void Program::lower(Block& block, u32 mode) {
       if (lowerInstruction(setting, instruction, block) == BlockState::Ended) return;
     } catch (Refusal& refusal) {
       block.steps.resize(stepsBefore);
+      block.hostMode = modeBefore;
       ending.emitExit([&instruction, why = ending.keep(std::move(refusal))](Wave& wave) -> const Block* {
         fail(wave, instruction, Outcome::BadInstruction, why->rule, why->message);
       });

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "emu/host_float_mode.h"
 #include "emu/wave.h"
 
 // Instructions are lowered to steps. Steps lie one after another in memory, and each ends by jumping to the
@@ -40,6 +41,7 @@ struct Block {
   std::vector<Step> steps;
   i64 instructions = 0;
   u64 address = 0;
+  HostFloatMode hostMode;  // after the steps so far; a block starts and ends with the default
   std::vector<std::shared_ptr<const void>> kept;  // what the steps point to
 };
 

@@ -13,9 +13,24 @@ struct LaneArgument {
   Slot slot = 0;            // a setting's value, for a setting
   u8 stride = kChunkLanes;  // from one chunk to the next; 0 where one chunk serves all lanes
   i8 gap = 1;               // in rows, from one dword of the value to the next
+  u8 shift = 0;             // of a 16-bit value in its dword
 
   bool uniform() const { return stride == 0; }
   LaneArgument dword(unsigned index) const { return {static_cast<Slot>(slot + index * gap * kRow), stride}; }
+};
+
+// Where a 16-bit result goes in its register.
+struct HalfPlacement {
+  u8 shift = 0;
+  bool keepsOther = false;
+
+  template <class Result>
+  [[gnu::always_inline]] Chunk place(Chunk value, const u32* old) const {
+    if constexpr (isa::kResult<Result>.result.isHalf()) {
+      return value << shift | (loadChunk(old) & (keepsOther ? 0xffff0000 >> shift : 0));
+    }
+    return value;
+  }
 };
 
 struct LaneOperands {
@@ -23,6 +38,7 @@ struct LaneOperands {
   Slot flag = kDiscardSlot;
   Slot mask = isa::kExec;  // the lanes that are written
   u16 resultRows = 0;
+  HalfPlacement half;
   LaneArgument arguments[isa::kMaxParameters];
 };
 
@@ -38,7 +54,7 @@ template <class T>
   if constexpr (kRole == Role::Source || kRole == Role::Old) {
     const u32* row = wave.file + from.slot + std::size_t{first / kChunkLanes} * from.stride + lane;
     if constexpr (sizeof(T) == 2) {
-      return bitCast<T>(static_cast<u16>(*row));
+      return bitCast<T>(static_cast<u16>(*row >> from.shift));
     } else {
       isa::Words<sizeof(T) / 4> words;
       for (int word = 0; word < int{sizeof(T) / 4}; ++word) words.at[word] = row[word * from.gap * kRow];
@@ -85,6 +101,8 @@ template <class Result, class... Parameters, std::size_t... kIndices>
   constexpr unsigned kRows = isa::kResult<Result>.result.dwords();
   const LaneArgument from[] = {operands.arguments[kIndices]...};
   const unsigned size = wave.size;
+  const HalfPlacement half = operands.half;
+  const u32* old = wave.file + operands.result;
   u64 flags = 0;
   unsigned first = 0;
 #pragma clang loop unroll(disable)
@@ -95,7 +113,7 @@ template <class Result, class... Parameters, std::size_t... kIndices>
       results.set(lane, function(argument<Parameters>(wave, from[kIndices], first, lane)...));
     }
     for (unsigned row = 0; row < kRows; ++row)
-      storeChunk(out + row * kRow + first, loadChunk(results.rows[row]));
+      storeChunk(out + row * kRow + first, half.place<Result>(loadChunk(results.rows[row]), old + first));
     if constexpr (isa::kResult<Result>.writesFlag) {
       flags |= lanesOf(bitCast<ChunkTest>(loadChunk(results.rows[kRows])), first);
     }

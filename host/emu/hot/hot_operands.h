@@ -7,7 +7,7 @@ namespace gcnkit::emu {
 // The two dwords of an argument: rows, or else SGPRs or constants, of which the unused ones are zero.
 struct HotArgument {
   Slot low;
-  Slot high;
+  Slot high;  // of a 16-bit argument, its shift
   u32 constants[2];
 };
 
@@ -15,6 +15,7 @@ struct alignas(Step) HotHeader {
   Slot result;
   Slot flag;
   Slot mask;
+  HalfPlacement half;
 };
 
 template <unsigned kCount>

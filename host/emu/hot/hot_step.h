@@ -18,7 +18,7 @@ template <class T>
   if constexpr (sizeof(T) == 8) {
     return bitCast<T>(u64{wave.file[from.high] | from.constants[1]} << 32 | low);
   } else if constexpr (sizeof(T) == 2) {
-    return bitCast<T>(static_cast<u16>(low));
+    return bitCast<T>(static_cast<u16>(low >> from.high));
   } else {
     return bitCast<T>(low);
   }
@@ -42,7 +42,7 @@ struct Reader<T, false> {
     } else if constexpr (sizeof(T) == 8) {
       return bitCast<T>(isa::Words<2>{(wave.file + low + first)[lane], (wave.file + high + first)[lane]});
     } else {
-      return lane_loop::argument<T>(wave, {low}, first, lane);
+      return lane_loop::argument<T>(wave, {.slot = low, .shift = static_cast<u8>(high)}, first, lane);
     }
   }
   Slot low, high;
@@ -66,7 +66,8 @@ template <class Result, class... Parameters, class... Readers>
 #pragma unroll
       for (unsigned part = 0; part < 2 * kRows; ++part) {
         u32* out = wave.file + header.result + first + part / 2 * kRow + part % 2 * kChunkLanes;
-        storeChunk(out, choose(part % 2 * kChunkLanes, loadChunk(results[part % 2].rows[part / 2]), out));
+        const Chunk value = header.half.place<Result>(loadChunk(results[part % 2].rows[part / 2]), out);
+        storeChunk(out, choose(part % 2 * kChunkLanes, value, out));
       }
     };
     if (lanes == ~0U) [[likely]] {

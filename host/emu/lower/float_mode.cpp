@@ -1,25 +1,13 @@
 #include "emu/lower/float_mode.h"
 
-#ifdef __SSE__
-#include <xmmintrin.h>
-#else
-#include <cfenv>
-#endif
-
 namespace gcnkit::emu {
 namespace {
 
 using isa::Denormals;
 
-#ifdef __SSE__
-constexpr bool kHostFlushes = true;
-#else
-constexpr bool kHostFlushes = false;
-#endif
-
 // The CPU's modes leave f16 alone, since that is computed in f32.
 bool hostFlushes(isa::ValueType type, const isa::FloatRules& rules) {
-  return kHostFlushes && rules.plainArithmetic && type.bits != 16;
+  return kHostCanFlush && rules.plainArithmetic && type.bits != 16;
 }
 
 }  // namespace
@@ -55,22 +43,5 @@ HostFloatMode hostModeFor(const Lowering& lowering, const isa::Signature& signat
   }
   return host;
 }
-
-#ifdef __SSE__
-void emitHostMode(Lowering& lowering, HostFloatMode mode) {
-  constexpr u32 kRounding[] = {_MM_ROUND_NEAREST, _MM_ROUND_UP, _MM_ROUND_DOWN, _MM_ROUND_TOWARD_ZERO};
-  constexpr u32 kDenormalsAreZero = 0x40;
-  const u32 control = _MM_MASK_MASK | _MM_EXCEPT_MASK | kRounding[static_cast<unsigned>(mode.rounding)] |
-                      (mode.flushesSources ? kDenormalsAreZero : 0) |
-                      (mode.flushesResults ? _MM_FLUSH_ZERO_ON : 0);
-  lowering.emit([=](Wave&) { _mm_setcsr(control); });
-}
-#else
-void emitHostMode(Lowering& lowering, HostFloatMode mode) {
-  constexpr int kRounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-  lowering.emit(
-      [rounding = kRounding[static_cast<unsigned>(mode.rounding)]](Wave&) { std::fesetround(rounding); });
-}
-#endif
 
 }  // namespace gcnkit::emu

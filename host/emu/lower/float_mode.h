@@ -18,16 +18,7 @@ struct FloatMode {
 
 isa::Mode laneMode(const Lowering& lowering);
 
-// The CPU's own float settings. Every instruction starts and ends with the default ones.
-struct HostFloatMode {
-  isa::fp::Rounding rounding = isa::fp::Rounding::Nearest;
-  bool flushesSources = false;
-  bool flushesResults = false;
-
-  bool operator==(const HostFloatMode&) const = default;
-};
 HostFloatMode hostModeFor(const Lowering& lowering, const isa::Signature& signature,
                           const isa::FloatRules& rules);
-void emitHostMode(Lowering& lowering, HostFloatMode mode);
 
 }  // namespace gcnkit::emu

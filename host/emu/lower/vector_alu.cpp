@@ -51,9 +51,7 @@ class VectorAlu {
 
   void compare(Handler handler) {
     lowering_.ignore({"clamp"});  // it only makes the comparison a signalling one
-    changeHostMode(hostModeFor(lowering_, signature_, rules_));
-    lowering_.append(handler, operands_);
-    changeHostMode({});
+    lowering_.append(handler, operands_, hostModeFor(lowering_, signature_, rules_));
 
     const Slot flag = operands_.flag;
     if (once_) {
@@ -131,16 +129,11 @@ class VectorAlu {
     return {};
   }
 
-  void changeHostMode(HostFloatMode mode) {
-    if (std::exchange(hostMode_, mode) != mode) emitHostMode(lowering_, mode);
-  }
-
   void runLaneLoop(Handler handler, Slot result, Slot mask, HostFloatMode mode) {
     LaneOperands operands = operands_;
     operands.result = result;
     operands.mask = mask;
-    changeHostMode(mode);
-    lowering_.append(handler, operands);
+    lowering_.append(handler, operands, mode);
   }
 
   void runInStages(Handler handler, VectorResult& result, Slot destination, HostFloatMode mode) {
@@ -153,7 +146,7 @@ class VectorAlu {
     }
     const Slot value = lowering_.temporaryRows(operands_.resultRows);
     runLaneLoop(handler, value, signature_.writesFlag ? operands_.mask : kAllLanesSlot, mode);
-    result.finish(value, destination, old, operands_.mask);
+    result.finish(value, destination, old, operands_.mask, mode);
   }
 
   void computeValue(Handler handler) {
@@ -162,14 +155,15 @@ class VectorAlu {
     const Slot destination = indirect ? lowering_.temporaryRows(rows) : lowering_.vectorSlot(*destination_);
     if (!once_ && destination_->count != rows) lowering_.refuse("this form of it is not modelled");
 
-    VectorResult result(lowering_, signature_, rules_, signature_.result.isHalf() && destinationIsHigh());
+    VectorResult result(lowering_, signature_, rules_, signature_.result.isHalf() && destinationIsHigh(),
+                        indirect);
     const HostFloatMode mode = hostModeFor(lowering_, signature_, rules_);
     if (result.needsSteps()) {
       runInStages(handler, result, destination, mode);
     } else {
+      operands_.half = result.halfPlacement();
       runLaneLoop(handler, destination, operands_.mask, mode);
     }
-    changeHostMode({});
 
     if (once_) {
       const Slot scalar = lowering_.scalarDestination(*destination_);
@@ -186,7 +180,6 @@ class VectorAlu {
   bool indexed_;
   u32 opSel_;
   LaneOperands operands_;
-  HostFloatMode hostMode_;
   const Operand* destination_ = nullptr;
   unsigned nextOperand_ = 0;
   unsigned nextSource_ = 0;

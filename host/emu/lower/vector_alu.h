@@ -40,15 +40,18 @@ void withFloatFormat(isa::ValueType type, Function function) {
 // The way from the lane loop to the destination: omod, clamp, the denormal mode, and SDWA or a half.
 class VectorResult {
  public:
+  // An indirect destination is written later, from other rows.
   VectorResult(Lowering& lowering, const isa::Signature& signature, const isa::FloatRules& rules,
-               bool highHalf);
+               bool highHalf, bool indirect);
 
   bool needsSteps() const { return !stages_.empty(); }
+  // What the lane loop can do itself, when no steps are needed.
+  HalfPlacement halfPlacement() const { return half_; }
   bool needsOldValue() const { return needsOldValue_; }
   // For FP16_OVFL: rows that must hold the lane loop's result when it rounds toward zero.
   std::optional<Slot> towardZeroRows() const { return towardZeroRows_; }
   // Takes the lane loop's result from temporary rows, and writes it to the lanes of `destination` in `mask`.
-  void finish(Slot value, Slot destination, LaneArgument oldValue, Slot mask);
+  void finish(Slot value, Slot destination, LaneArgument oldValue, Slot mask, HostFloatMode mode);
 
  private:
   // A lane function of the value so far, and of these.
@@ -58,12 +61,13 @@ class VectorResult {
   };
 
   void addFloatStages(const isa::Signature& signature, const isa::FloatRules& rules);
-  void addPlacement(bool highHalf);
+  void addPlacement(bool highHalf, bool indirect);
 
   Lowering& lowering_;
   isa::ValueType type_;
   std::vector<Stage> stages_;
   std::optional<Slot> towardZeroRows_;
+  HalfPlacement half_;
   bool needsOldValue_ = false;
 };
 

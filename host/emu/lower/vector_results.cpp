@@ -24,7 +24,7 @@ bool appliesOutputScale(const Lowering& lowering, const FloatMode& mode) {
 }  // namespace
 
 VectorResult::VectorResult(Lowering& lowering, const isa::Signature& signature, const isa::FloatRules& rules,
-                           bool highHalf)
+                           bool highHalf, bool indirect)
     : lowering_(lowering), type_(signature.result) {
   if (type_.number == isa::Number::Float) {
     addFloatStages(signature, rules);
@@ -33,7 +33,7 @@ VectorResult::VectorResult(Lowering& lowering, const isa::Signature& signature, 
     lowering.ignore({"clamp", "mul", "div"});
   }
   if (rules.ignoresClamp) lowering.ignore({"clamp"});
-  addPlacement(highHalf);
+  addPlacement(highHalf, indirect);
 }
 
 void VectorResult::addFloatStages(const isa::Signature& signature, const isa::FloatRules& rules) {
@@ -59,7 +59,7 @@ void VectorResult::addFloatStages(const isa::Signature& signature, const isa::Fl
   });
 }
 
-void VectorResult::addPlacement(bool highHalf) {
+void VectorResult::addPlacement(bool highHalf, bool indirect) {
   isa::Field field;
   std::string_view unused = "UNUSED_PRESERVE";
   if (const isa::Modifier* sdwa = lowering_.modifier("dst_unused")) {
@@ -69,6 +69,11 @@ void VectorResult::addPlacement(bool highHalf) {
     field = {highHalf ? 16U : 0U, 16};
   }
   if (field.width == 32) return;
+
+  if (type_.isHalf() && field.width == 16 && unused != "UNUSED_SEXT" && stages_.empty() && !indirect) {
+    half_ = {static_cast<u8>(field.offset), unused == "UNUSED_PRESERVE"};
+    return;
+  }
 
   const LaneArgument offset = settingOf(field.offset);
   const LaneArgument width = settingOf(field.width);
@@ -80,7 +85,8 @@ void VectorResult::addPlacement(bool highHalf) {
   }
 }
 
-void VectorResult::finish(Slot value, Slot destination, LaneArgument oldValue, Slot mask) {
+void VectorResult::finish(Slot value, Slot destination, LaneArgument oldValue, Slot mask,
+                          HostFloatMode mode) {
   if (needsOldValue_) stages_.back().arguments[0] = oldValue;
   for (const Stage& stage : stages_) {
     const bool last = &stage == &stages_.back();
@@ -89,7 +95,7 @@ void VectorResult::finish(Slot value, Slot destination, LaneArgument oldValue, S
                           .resultRows = static_cast<u16>(type_.dwords()),
                           .arguments = {{value}}};
     std::ranges::copy(stage.arguments, operands.arguments + 1);
-    lowering_.append(stage.handler, operands);
+    lowering_.append(stage.handler, operands, mode);
   }
 }
 

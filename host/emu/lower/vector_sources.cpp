@@ -24,13 +24,14 @@ class SourceModifier {
   LaneArgument ofLanes(LaneArgument value) {
     lanes_ = value;
     modify();
+    lanes_.shift = shift_;
     return lanes_;
   }
 
   LaneArgument ofConstant() {
     constant_ = constantBits();
     modify();
-    const LaneArgument low = lowering_.broadcast({.constant = static_cast<u32>(*constant_)});
+    const LaneArgument low = lowering_.broadcast({.constant = static_cast<u32>(*constant_) >> shift_});
     if (type_.dwords() == 2) lowering_.broadcast({.constant = *constant_ >> 32});
     return low;
   }
@@ -88,7 +89,7 @@ class SourceModifier {
       negate |= ownBit("neg_lo");
       absolute |= ownBit("neg_hi") && lowering_.name().starts_with("v_dot4");
     }
-    const unsigned sign = type_.bits == 16 ? kLowSign : kTopSign;
+    const unsigned sign = type_.bits == 16 && shift_ == 0 ? kLowSign : kTopSign;
     changeSigns(absolute ? sign : 0, negate ? sign : 0);
     flush();
   }
@@ -116,7 +117,9 @@ class SourceModifier {
 
   void extract(Field field, bool signExtend) {
     if (field.width == 32) return;
-    if (signExtend) {
+    if (field.width == 16 && type_.isHalf()) {
+      shift_ = field.offset;
+    } else if (signExtend) {
       apply<isa::extractSignedField>(field.offset, field.width);
     } else {
       apply<isa::extractField>(field.offset, field.width);
@@ -144,6 +147,7 @@ class SourceModifier {
   ValueType type_;  // of what is read from the register
   LaneArgument lanes_;
   std::optional<u64> constant_;
+  u8 shift_ = 0;  // a 16-bit value stays in its half, where the lane loop reads it
 };
 
 }  // namespace

@@ -57,7 +57,7 @@ inline f32 roundedByMode(f32 x, Mode mode) {
 
 template <auto kFunction, class T>
 [[gnu::always_inline]] inline auto packTwo(T low, T high) {
-  return onHalves<kFunction>(Pair<T>{low, high});
+  return pairOf(kFunction(low), kFunction(high));
 }
 
 }  // namespace fp
@@ -93,7 +93,7 @@ inline constexpr auto v_cvt_rpi_i32_f32 = v_cvt_nearest_i32_f32;
 inline constexpr auto v_cvt_norm_i16_f16 = fp::toNormalised<i16, f16>;
 inline constexpr auto v_cvt_norm_u16_f16 = fp::toNormalised<u16, f16>;
 
-inline Pair<f16> v_pack_b32_f16(f16 low, f16 high) { return {low, high}; }
+inline Pair<f16> v_pack_b32_f16(f16 low, f16 high) { return fp::pairOf(low, high); }
 inline constexpr auto v_cvt_pk_f16_f32 = fp::packTwo<v_cvt_f16_f32, f32>;
 inline constexpr auto v_cvt_pk_bf16_f32 = fp::packTwo<fp::nearestBf16, f32>;
 inline constexpr auto v_cvt_pk_rtz_f16_f32 = fp::packTwo<fp::halfTowardZero, f32>;

@@ -6,11 +6,18 @@
 namespace gcnkit::isa {
 namespace fp {
 
+// A rounded f16. Without the sum, clang would round in f16 itself, one lane at a time.
+template <class T>
+T whole(Wide<T> rounded, T source) {
+  if constexpr (sizeof(T) == 2) return fromBits<T>(magnitudeOf(narrow<T>(rounded + 0)) | signOf(source));
+  return narrow<T>(rounded);
+}
+
 // clang-format off
-template <class T> T truncated(T x) { return narrow<T>(__builtin_elementwise_trunc(wide(x))); }
-template <class T> T roundedUp(T x) { return narrow<T>(__builtin_elementwise_ceil(wide(x))); }
-template <class T> T roundedDown(T x) { return narrow<T>(__builtin_elementwise_floor(wide(x))); }
-template <class T> T roundedToEven(T x) { return narrow<T>(__builtin_elementwise_roundeven(wide(x))); }
+template <class T> T truncated(T x) { return whole(__builtin_elementwise_trunc(wide(x)), x); }
+template <class T> T roundedUp(T x) { return whole(__builtin_elementwise_ceil(wide(x)), x); }
+template <class T> T roundedDown(T x) { return whole(__builtin_elementwise_floor(wide(x)), x); }
+template <class T> T roundedToEven(T x) { return whole(__builtin_elementwise_roundeven(wide(x)), x); }
 // clang-format on
 
 template <class T>

@@ -1,0 +1,36 @@
+#include "emu/host_float_mode.h"
+
+#include "emu/lowering.h"
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#else
+#include <cfenv>
+#endif
+
+namespace gcnkit::emu {
+namespace {
+
+#ifdef __SSE__
+auto actionToSet(HostFloatMode mode) {
+  constexpr u32 kRounding[] = {_MM_ROUND_NEAREST, _MM_ROUND_UP, _MM_ROUND_DOWN, _MM_ROUND_TOWARD_ZERO};
+  constexpr u32 kDenormalsAreZero = 0x40;
+  const u32 control = _MM_MASK_MASK | _MM_EXCEPT_MASK | kRounding[static_cast<unsigned>(mode.rounding)] |
+                      (mode.flushesSources ? kDenormalsAreZero : 0) |
+                      (mode.flushesResults ? _MM_FLUSH_ZERO_ON : 0);
+  return [control](Wave&) { _mm_setcsr(control); };
+}
+#else
+auto actionToSet(HostFloatMode mode) {
+  constexpr int kRounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  return [control = kRounding[static_cast<unsigned>(mode.rounding)]](Wave&) { std::fesetround(control); };
+}
+#endif
+
+}  // namespace
+
+void Lowering::useHostMode(HostFloatMode mode) {
+  if (std::exchange(block_.hostMode, mode) != mode) appendAction(actionToSet(mode));
+}
+
+}  // namespace gcnkit::emu

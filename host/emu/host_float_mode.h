@@ -1,0 +1,22 @@
+#pragma once
+
+#include "isa/float_format.h"
+
+namespace gcnkit::emu {
+
+// The CPU's own float settings. Only lane loops run with any but the default ones.
+struct HostFloatMode {
+  isa::fp::Rounding rounding = isa::fp::Rounding::Nearest;
+  bool flushesSources = false;
+  bool flushesResults = false;
+
+  bool operator==(const HostFloatMode&) const = default;
+};
+
+#ifdef __SSE__
+inline constexpr bool kHostCanFlush = true;
+#else
+inline constexpr bool kHostCanFlush = false;
+#endif
+
+}  // namespace gcnkit::emu
