@@ -132,3 +132,13 @@ open_operation first_active
   end_lanes saved
   lane_id z+1
 close_operation
+
+; The neighbouring lane's x[0] + y[0], and the float 1 / 4.
+open_operation wait_states
+  add_u32 v[x], v[x], v[y]
+  dpp_ready
+  v_mov_b32_dpp v[z], v[x] quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf
+  v_rcp_f32 v[y], 4.0
+  transcendental_ready
+  v_mov_b32 v[z+1], v[y]
+close_operation

@@ -94,3 +94,12 @@ KERNEL_TEST(operations, FirstLaneAndLaneId) {
     return lane << 32 | low(b[first]);
   });
 }
+
+KERNEL_TEST(operations, WaitStates) {
+  const Buffer a(operands(*this));
+  const Buffer b(operands(*this));
+  const Buffer<u64> result(a.size());
+  launch("wait_states", cover(a.size(), kVector), a, b, result);
+  expect(result,
+         [&](std::size_t i) { return u64{std::bit_cast<u32>(0.25F)} << 32 | low(a[i ^ 1] + b[i ^ 1]); });
+}
