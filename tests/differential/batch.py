@@ -5,6 +5,7 @@ import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from signal import Signals
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -94,6 +95,10 @@ def _first_mismatch(seed: int, mismatches: list[str]) -> str:
     return f"{first}\nline {line_of(first)}: {lines[line_of(first) - 1].strip()[:400]}"
 
 
+def _ending(status: int) -> str:
+    return f"the runner was killed by {Signals(-status).name}" if status < 0 else f"exit status {status}"
+
+
 def _execute(tools: Tools, seeds: list[int], variant: Variant, stem: Path) -> list[Failure]:
     result = tools.runner(variant.device, stem.with_suffix(".hsaco"), stem.with_suffix(".so"), *seeds)
     reports: dict[int, list[str]] = {seed: [] for seed in seeds}
@@ -107,7 +112,7 @@ def _execute(tools: Tools, seeds: list[int], variant: Variant, stem: Path) -> li
 
     # A compiler's correct code must draw no diagnostic either, not even a warning.
     if len(seeds) == 1:
-        return [Failure(seeds[0], variant, f"{result.stderr.strip()}\nexit status {result.returncode}")]
+        return [Failure(seeds[0], variant, f"{result.stderr}{_ending(result.returncode)}")]
     cut = len(done) if 0 < len(done) < len(seeds) else 1 if not done else len(seeds) // 2
     return _execute(tools, seeds[:cut], variant, stem) + _execute(tools, seeds[cut:], variant, stem)
 

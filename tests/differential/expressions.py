@@ -119,12 +119,13 @@ class Expressions:
     def _input(self, type_: Type) -> str:
         """Fresh inputs keep a program from sinking into zeros and NaNs."""
         array = f"{type_.element}s"
-        slot = str(self.random.randrange(SLOTS - 3))
+        slot = fixed_slot = str(self.random.randrange(SLOTS - 3))
         if self.chance(0.1):
             slot = self.index(SLOTS // 2)
         source = f"in->{array}[{slot}]"
         if self.uniform or self.in_kernel and self.chance(0.15):
-            source = f"uniform->{array}[{slot}]"
+            # No scalar address has parts off a dword: see "Faults in clang" in docs/differential.md.
+            source = f"uniform->{array}[{slot if type_.bits >= 32 else fixed_slot}]"
             if type_.lanes == 1 and self.chance(0.2):
                 source = f"arguments.{array}[0]"
         elif self.in_kernel and self.chance(0.2):

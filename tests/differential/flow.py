@@ -116,7 +116,7 @@ def _define_function(block: Block, result: Type, parameters: list[Place], recurs
 
 def _converts(place: Place, result: Type) -> bool:
     scalar = not place.length and place.type.lanes == 1
-    return scalar and (result.is_float or not place.type.is_float)
+    return scalar and (not place.type.is_float or result.is_float and result.bits >= place.type.bits)
 
 
 def call(block: Block) -> Lines:
