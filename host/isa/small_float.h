@@ -54,7 +54,7 @@ inline constexpr u32 kNan = kInfinity | fp::Format<f32>::kQuiet;
 }  // namespace small_float
 
 // Exact. It reads the low bits of `code` only, and is for formats whose exponent is narrower than f32's.
-constexpr f32 decodeSmall(SmallFloat format, u32 code) {
+[[gnu::always_inline]] constexpr f32 decodeSmall(SmallFloat format, u32 code) {
   using namespace small_float;
   const u32 magnitude = code & (format.sign() - 1);
   const u32 sign = code << (32 - format.bits()) & kSign;
@@ -87,7 +87,7 @@ struct Narrowing {
 };
 
 // Rounds once: to nearest even, or stochastically.
-constexpr u32 encodeSmall(SmallFloat format, f32 value, Narrowing how) {
+[[gnu::always_inline]] constexpr u32 encodeSmall(SmallFloat format, f32 value, Narrowing how) {
   using namespace small_float;
   const auto magnitude = static_cast<i32>(fp::magnitudeOf(value));
   const u32 sign = fp::signOf(value) >> (32 - format.bits());
@@ -129,7 +129,7 @@ constexpr f32 asSingle(bf16 value) { return fp::widened(value); }
 
 // The bits of the nearest T. The FP16_OVFL mode saturates an f16 that was finite.
 template <class T>
-constexpr u32 nearestBits(f32 value, Mode mode) {
+[[gnu::always_inline]] constexpr u32 nearestBits(f32 value, Mode mode) {
   if constexpr (__is_same(T, f32)) {
     return fp::bitsOf(value);
   } else if constexpr (__is_same(T, bf16)) {
@@ -143,7 +143,7 @@ constexpr u32 nearestBits(f32 value, Mode mode) {
 
 // The bits of the T nearest to a code times the exponent of `scaleOperand`.
 template <class T>
-constexpr u32 decodeScaled(SmallFloat format, u32 code, u32 scaleOperand, Mode mode) {
+[[gnu::always_inline]] constexpr u32 decodeScaled(SmallFloat format, u32 code, u32 scaleOperand, Mode mode) {
   // Past this every f16 overflows, and the f32 product must not, or it would pass for a true infinity.
   constexpr u32 kLargestForHalves = kUnitScale + 64;
   u32 scale = scaleIn(scaleOperand);

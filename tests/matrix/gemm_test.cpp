@@ -1,7 +1,7 @@
 // Whole GEMMs through HIP, with every matrix builtin of clang. The numbers are small integers, so the result
 // is exact in any order of summation.
 #include <fmt/core.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cstring>
 #include <random>
@@ -15,6 +15,8 @@
 
 namespace gcnkit::gemm {
 namespace {
+
+using testing::HasSubstr;
 
 // A builtin's name without __builtin_amdgcn_ and any wave size. A * stands for each pair of 8-bit floats.
 struct Family {
@@ -174,9 +176,32 @@ Bytes pack(const std::vector<int>& values, const std::string& format) {
   return bytes;
 }
 
+struct Verdict {
+  bool exact;
+  std::string messages;
+};
+
 class Gemm : public testing::Test {
  protected:
-  void check(hipFunction_t kernel, Instruction made, const Target& target, unsigned waveSize) {
+  // On the current device.
+  std::vector<Verdict> run(std::vector<Instruction> all, const Target& target, unsigned waveSize) {
+    hipModule_t module = compile(all, target, waveSize);
+    hipFunction_t kernel = nullptr;
+    hipCall(hipModuleGetFunction(&kernel, module, "gemm"), "hipModuleGetFunction");
+    std::vector<Verdict> verdicts;
+    for (Instruction& made : all) {
+      made.problem.instruction = verdicts.size();
+      testing::internal::CaptureStderr();
+      Verdict& verdict = verdicts.emplace_back();
+      EXPECT_NO_THROW(verdict.exact = isExact(kernel, made, target, waveSize));
+      verdict.messages = testing::internal::GetCapturedStderr();
+    }
+    hipCall(hipModuleUnload(module), "hipModuleUnload");
+    return verdicts;
+  }
+
+ private:
+  bool isExact(hipFunction_t kernel, Instruction made, const Target& target, unsigned waveSize) {
     Problem& problem = made.problem;
     const unsigned depth = problem.depth * kSteps;
     const unsigned stored = depth >> problem.sparse;
@@ -224,11 +249,10 @@ class Gemm : public testing::Test {
                                   waveSize, 1, 1, 0, nullptr, arguments, nullptr),
             "hipModuleLaunchKernel");
     hipCall(hipMemcpy(result.data(), problem.result, result.size(), hipMemcpyDeviceToHost), "hipMemcpy");
-    EXPECT_EQ(result, pack(expected, made.result)) << made.call << " on " << target.name;
     buffers_.clear();
+    return result == pack(expected, made.result);
   }
 
- private:
   std::vector<int> numbers(std::size_t count, const std::string& format, int most) {
     const int codes = isInteger(format) ? 1 << widthOf(format) : 2 * most + 1;
     const int least = format.starts_with('u') ? 0 : -(codes / 2);
@@ -258,31 +282,50 @@ class Gemm : public testing::Test {
   std::vector<std::shared_ptr<void>> buffers_;
 };
 
-TEST_F(Gemm, EveryBuiltinGivesTheExactProduct) {
+// Calls `action(target, emulated)` with each device that has matrix instructions as the current one.
+void forEachDevice(const std::function<void(const Target&, bool)>& action) {
   int devices = 0;
   hipCall(hipGetDeviceCount(&devices), "hipGetDeviceCount");
-  unsigned checked = 0;
+  bool found = false;
   for (int device = 0; device < devices; ++device) {
     hipDeviceProp_t properties{};
     hipCall(hipGetDeviceProperties(&properties, device), "hipGetDeviceProperties");
-    hipCall(hipSetDevice(device), "hipSetDevice");
     const Target& target = *TargetId::parse(properties.gcnArchName).target;
+    if (!target.has(Feature::Mfma) && !target.has(Feature::Wmma)) continue;
     if (__clang_major__ < 20 && target.has(Feature::Fp6AndFp4)) continue;  // it does not know gfx950
-    for (unsigned waveSize = target.defaultWaveSize(); waveSize <= 64; waveSize *= 2) {
-      std::vector<Instruction> all = instructionsOf(target, waveSize);
-      if (all.empty()) continue;
-      hipModule_t module = compile(all, target, waveSize);
-      hipFunction_t kernel = nullptr;
-      hipCall(hipModuleGetFunction(&kernel, module, "gemm"), "hipModuleGetFunction");
-      for (unsigned index = 0; index < all.size(); ++index, ++checked) {
-        all[index].problem.instruction = index;
-        check(kernel, all[index], target, waveSize);
-      }
-      hipCall(hipModuleUnload(module), "hipModuleUnload");
-    }
+    SCOPED_TRACE(target.name);
+    hipCall(hipSetDevice(device), "hipSetDevice");
+    action(target, std::string_view(properties.name).starts_with("gcnkit emulator"));
+    found = true;
   }
-  if (checked == 0) GTEST_SKIP() << "no device has matrix instructions";
-  RecordProperty("products", static_cast<int>(checked));
+  if (!found) GTEST_SKIP() << "no device has matrix instructions";
+}
+
+TEST_F(Gemm, EveryBuiltinGivesTheExactProduct) {
+  forEachDevice([&](const Target& target, bool) {
+    for (unsigned waveSize = target.defaultWaveSize(); waveSize <= 64; waveSize *= 2) {
+      const std::vector<Instruction> all = instructionsOf(target, waveSize);
+      ASSERT_FALSE(all.empty());
+      for (unsigned index = 0; const Verdict& verdict : run(all, target, waveSize)) {
+        EXPECT_TRUE(verdict.exact) << all[index].call;
+        EXPECT_THAT(verdict.messages, testing::Not(HasSubstr("[matrix]"))) << all[index].call;
+        ++index;
+      }
+    }
+  });
+}
+
+TEST_F(Gemm, OperandsThatBreakTheManualsRulesGetAWarning) {
+  forEachDevice([&](const Target& target, bool emulated) {
+    if (!emulated || !target.has(Feature::Wmma)) return;
+    const bool sparse = target.has(Feature::SparseMatrix);
+    Instruction made = describe(sparse ? "swmmac_f32_16x16x32_f16" : "wmma_f32_16x16x16_f16", target, 32);
+    // Indices of zero, or C in place of B.
+    made.call = made.call.substr(0, made.call.find('(')) + (sparse ? "(a, b, c, 0)" : "(a, c, c)");
+    const Verdict verdict = run({made}, target, 32).front();
+    EXPECT_FALSE(verdict.exact);
+    EXPECT_THAT(verdict.messages, HasSubstr(sparse ? "first sparse index" : "the same copy of matrix B"));
+  });
 }
 
 }  // namespace

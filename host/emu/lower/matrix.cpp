@@ -4,7 +4,7 @@
 
 #include "emu/fault.h"
 #include "emu/lower/families.h"
-#include "emu/lower/vector_alu.h"
+#include "emu/lower/float_mode.h"
 #include "emu/matrix/multiply.h"
 #include "emu/matrix/unpack.h"
 #include "isa/small_float.h"
@@ -17,13 +17,6 @@ namespace {
 using isa::Element;
 using isa::MatrixUnit;
 using isa::Selector;
-
-bool flushesHalves(const Target& target) {
-  return target.has(Feature::UnifiedVgprFile) && !target.has(Feature::SparseMatrix);
-}
-bool saturatesOnRequest(const Target& target) {
-  return target.has(Feature::Mfma) && target.has(Feature::SparseMatrix);
-}
 
 enum OperandIndex : unsigned { kD, kA, kB, kC, kScaleOfA, kScaleOfB };
 
@@ -126,7 +119,9 @@ class Matrix {
     return numbers;
   }
 
-  bool flushes() const { return bitsOf(shape_.a) == 16 && flushesHalves(lowering_.target); }
+  bool flushes() const {
+    return bitsOf(shape_.a) == 16 && lowering_.target.has(Feature::MatrixFlushesDenormals);
+  }
 
   void checkReplicated(const PackedItems& items, char matrix) {
     const auto* message = lowering_.keep(
@@ -208,7 +203,8 @@ class Matrix {
   }
 
   bool saturates() const {
-    return saturatesOnRequest(lowering_.target) && (lowering_.setting.mode & kModeFp16Overflow) != 0;
+    return lowering_.target.has(Feature::MatrixSaturates) &&
+           (lowering_.setting.mode & kModeFp16Overflow) != 0;
   }
 
   void accumulateIntegers(const PackedItems& c, const PackedItems& d) {

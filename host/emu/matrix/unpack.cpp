@@ -1,6 +1,6 @@
 #include "emu/matrix/unpack.h"
 
-#include "emu/lower/vector_alu.h"
+#include "emu/lower/float_mode.h"
 #include "isa/small_float.h"
 
 namespace gcnkit::emu {
@@ -23,7 +23,7 @@ u32 fromXf32(u32 bits) {
 }
 
 template <isa::SmallFloat kFormat>
-u32 fromSmall(u32 bits) {
+[[gnu::always_inline]] inline u32 fromSmall(u32 bits) {
   return bitCast<u32>(isa::decodeSmall(kFormat, bits));
 }
 
@@ -34,28 +34,43 @@ u32 fromInteger(u32 bits) {
 }
 
 template <u32 (*kDecode)(u32), bool kStraddles = false>
-void unpack(Wave& wave, const PackedItems& items, Slot to) {
-  const u32 keep = items.absolute ? ~kSign : ~0U;
-  const unsigned lanes = items.extent.lane;
-  u32* out = wave.file + to;
-  for (unsigned item = 0, bit = items.firstBit; item < items.extent.item; ++item, bit += items.stride) {
-    const u32* row = wave.file + items.registers + bit / 32 * kRow;
-    const unsigned shift = bit % 32;
-    const u32 flip = items.negate[item % 2] ? kSign : 0;
+void unpack(Wave& wave, PackedItems items, Slot to) {
+  for (unsigned first = 0; first < items.extent.lane; first += kChunkLanes) {
 #pragma clang loop unroll(disable)
-    for (unsigned first = 0; first < lanes; first += kChunkLanes) {
-      Chunk chunk = loadChunk(row + first) >> shift;
-      if (kStraddles && shift + items.stride > 32) chunk |= loadChunk(row + kRow + first) << (32 - shift);
+    for (unsigned item = 0; item < items.extent.item; ++item) {
+      const unsigned bit = items.firstBit + item * items.stride;
+      const u32* row = wave.file + items.registers + bit / 32 * kRow + first;
+      Chunk chunk = loadChunk(row) >> bit % 32;
+      if (kStraddles && bit % 32 + items.stride > 32) chunk |= loadChunk(row + kRow) << (32 - bit % 32);
       u32 values[kChunkLanes];
       storeChunk(values, chunk);
-#pragma clang loop vectorize_width(kChunkLanes) unroll(disable)
+#pragma clang loop vectorize_width(kHostLanes) interleave_count(kChunkLanes / kHostLanes) unroll(disable)
       for (u32& value : values) value = kDecode(value);
-      storeChunk(out + item * kRow + first, (loadChunk(values) & keep) ^ flip);
+      storeChunk(wave.file + to + item * kRow + first, loadChunk(values));
     }
   }
 }
 
-void unpackDoubles(Wave& wave, const PackedItems& items, Slot to) {
+// The commonest operand takes both items of a register at once.
+void unpackHalfPairs(Wave& wave, PackedItems items, Slot to) {
+  using Halves = f16 __attribute__((ext_vector_type(16)));
+  using Singles = f32 __attribute__((ext_vector_type(8)));
+  for (unsigned first = 0; first < items.extent.lane; first += 8) {
+    const u32* from = wave.file + items.registers + first;
+    u32* out = wave.file + to + first;
+#pragma clang loop unroll(disable)
+    for (unsigned item = 0; item < items.extent.item; item += 2, from += kRow, out += 2 * kRow) {
+      Halves halves;
+      std::memcpy(&halves, from, sizeof halves);
+      const Singles even = __builtin_convertvector(halves.even, Singles);
+      const Singles odd = __builtin_convertvector(halves.odd, Singles);
+      std::memcpy(out, &even, sizeof even);
+      std::memcpy(out + kRow, &odd, sizeof odd);
+    }
+  }
+}
+
+void unpackDoubles(Wave& wave, PackedItems items, Slot to) {
   const u32 flip = items.negate[0] ? kSign : 0;
   for (unsigned item = 0; item < items.extent.item; ++item) {
     const u32* __restrict from = wave.file + items.registers + item * 2 * kRow;
@@ -74,20 +89,24 @@ void packDoubles(u32* __restrict to, const u32* __restrict from) {
   }
 }
 
+u32 changeSign(u32 bits, isa::Selector clear, isa::Selector flip) {
+  return (bits & ~(clear.value << 31)) ^ flip.value << 31;
+}
+
 template <class Half>
 u32 packHalf(f32 value, u32 rest, isa::Selector offset, isa::Mode mode) {
   return isa::nearestBits<Half>(value, mode) << offset.value | (rest & 0xffff0000 >> offset.value);
 }
 
-using Unpacker = void (*)(Wave&, const PackedItems&, Slot);
+using Unpacker = void (*)(Wave&, PackedItems, Slot);
 
-Unpacker unpackerOf(Element element, bool fnuz) {
+Unpacker unpackerOf(Element element, unsigned stride, bool fnuz) {
   switch (element) {
     case Element::F64: return unpackDoubles;
     case Element::F32:
     case Element::I32: break;
     case Element::Xf32: return unpack<fromXf32>;
-    case Element::F16: return unpack<fromHalf>;
+    case Element::F16: return stride == 16 ? unpackHalfPairs : unpack<fromHalf>;
     case Element::Bf16: return unpack<fromBrain>;
     case Element::Fp8: return fnuz ? unpack<fromSmall<asFnuz(isa::kFp8)>> : unpack<fromSmall<isa::kFp8>>;
     case Element::Bf8: return fnuz ? unpack<fromSmall<asFnuz(isa::kBf8)>> : unpack<fromSmall<isa::kBf8>>;
@@ -111,7 +130,16 @@ Slot emitUnpack(Lowering& lowering, const PackedItems& items, Unpacker unpacker)
 }  // namespace
 
 Slot unpackNumbers(Lowering& lowering, const PackedItems& items, Element element) {
-  return emitUnpack(lowering, items, unpackerOf(element, lowering.target.has(Feature::Fp8Fnuz)));
+  const bool fnuz = lowering.target.has(Feature::Fp8Fnuz);
+  const Slot numbers = emitUnpack(lowering, items, unpackerOf(element, items.stride, fnuz));
+  for (unsigned item = 0; item < items.extent.item && element != Element::F64; ++item) {
+    const LaneArgument row = LaneArgument{numbers}.dword(item);
+    const bool negate = items.negate[item % 2];
+    if (negate || items.absolute)
+      lowering.emitLanes<changeSign>(row.slot, kAllLanesSlot,
+                                     {row, settingOf(items.absolute), settingOf(negate)});
+  }
+  return numbers;
 }
 
 Slot unpackScales(Lowering& lowering, const PackedItems& items) {

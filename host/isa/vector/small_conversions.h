@@ -14,7 +14,7 @@ constexpr Narrowing narrowing(Mode mode, u32 scale = kUnitScale) {
   return {.scale = scale, .saturate = mode.has(Mode::kFp16Overflow)};
 }
 
-constexpr u32 encodePair(SmallFloat format, f32 low, f32 high, Narrowing how) {
+[[gnu::always_inline]] constexpr u32 encodePair(SmallFloat format, f32 low, f32 high, Narrowing how) {
   const u32 first = encodeSmall(format, low, how);
   return first | encodeSmall(format, high, how) << format.bits();
 }
@@ -29,45 +29,47 @@ constexpr u32 sourcePart(u32 source, OpSel select, u32 bits) { return source >> 
 
 // SDWA has chosen the byte on gfx942 and gfx950, and byte_sel does on gfx12.
 template <SmallFloat kFormat>
-f32 widen(u32 source, Selector byte, Mode mode) {
+[[gnu::always_inline]] inline f32 widen(u32 source, Selector byte, Mode mode) {
   return decodeSmall(onTarget(kFormat, mode), source >> byte.value * 8);
 }
 
 template <SmallFloat kFormat>
-Pair<f32> widenPair(u16 source, Mode mode) {
+[[gnu::always_inline]] inline Pair<f32> widenPair(u16 source, Mode mode) {
   return {widen<kFormat>(source, {0}, mode), widen<kFormat>(source, {1}, mode)};
 }
 
 template <SmallFloat kFormat>
-u16 narrowPair(f32 low, f32 high, Mode mode) {
+[[gnu::always_inline]] inline u16 narrowPair(f32 low, f32 high, Mode mode) {
   return encodePair(onTarget(kFormat, mode), low, high, narrowing(mode));
 }
 
 template <SmallFloat kFormat>
-u32 narrowRandomly(f32 value, u32 random, Old<u32> old, OpSel select, Selector byte, Mode mode) {
+[[gnu::always_inline]] inline u32 narrowRandomly(f32 value, u32 random, Old<u32> old, OpSel select,
+                                                 Selector byte, Mode mode) {
   const Narrowing how = stochastically<f32>(narrowing(mode), kFormat, random);
   return placeByte(encodeSmall(onTarget(kFormat, mode), value, how), old, select.value >> 2 | byte.value);
 }
 
 template <SmallFloat kOfA, SmallFloat kOfB>
-u32 dot(u32 a, u32 b, f32 sum) {
+[[gnu::always_inline]] inline u32 dot(u32 a, u32 b, f32 sum) {
   for (u32 bit = 0; bit < 32; bit += 8) sum += decodeSmall(kOfA, a >> bit) * decodeSmall(kOfB, b >> bit);
   return fp::bitsOf(sum);
 }
 
 template <SmallFloat kFormat>
-u32 widenScaled(u32 source, u32 scale, OpSel select) {
+[[gnu::always_inline]] inline u32 widenScaled(u32 source, u32 scale, OpSel select) {
   return decodeScaled<f32>(kFormat, sourcePart(source, select, 8), scale, {});
 }
 
 template <SmallFloat kFormat>
-u32 widenScaledToHalf(u32 source, u32 scale, Old<u32> old, OpSel select, Mode mode) {
+[[gnu::always_inline]] inline u32 widenScaledToHalf(u32 source, u32 scale, Old<u32> old, OpSel select,
+                                                    Mode mode) {
   const u32 half = decodeScaled<f16>(kFormat, sourcePart(source, select, 8), scale, mode);
   return insertField(half, old.value, {(select.value >> 2 & 1) * 16}, {16});
 }
 
 template <SmallFloat kFormat, class T>
-auto widenScaledPair(u32 source, u32 scale, OpSel select, Mode mode) {
+[[gnu::always_inline]] inline auto widenScaledPair(u32 source, u32 scale, OpSel select, Mode mode) {
   const u32 pair = sourcePart(source, select, 2 * kFormat.bits());
   const u32 low = decodeScaled<T>(kFormat, pair, scale, mode);
   const u32 high = decodeScaled<T>(kFormat, pair >> kFormat.bits(), scale, mode);
@@ -79,40 +81,43 @@ auto widenScaledPair(u32 source, u32 scale, OpSel select, Mode mode) {
 }
 
 template <SmallFloat kFormat>
-u16 narrowScaledSingles(f32 low, f32 high, u32 scale, Mode mode) {
+[[gnu::always_inline]] inline u16 narrowScaledSingles(f32 low, f32 high, u32 scale, Mode mode) {
   return encodePair(kFormat, low, high, narrowing(mode, scaleIn(scale)));
 }
 
 template <SmallFloat kFormat, class T>
-u16 narrowScaledHalves(Pair<T> values, u32 scale, Mode mode) {
+[[gnu::always_inline]] inline u16 narrowScaledHalves(Pair<T> values, u32 scale, Mode mode) {
   return narrowScaledSingles<kFormat>(asSingle(values.low), asSingle(values.high), scale, mode);
 }
 
 template <SmallFloat kFormat, class T = f32>
-u32 narrowScaledRandomly(f32 value, u32 random, u32 scale, Old<u32> old, OpSel select, Mode mode) {
+[[gnu::always_inline]] inline u32 narrowScaledRandomly(f32 value, u32 random, u32 scale, Old<u32> old,
+                                                       OpSel select, Mode mode) {
   const Narrowing how = stochastically<T>(narrowing(mode, scaleIn(scale)), kFormat, random);
   return placeByte(encodeSmall(kFormat, value, how), old, select.value >> 2);
 }
 
 template <SmallFloat kFormat, class T>
-u32 narrowScaledHalfRandomly(Pair<T> halves, u32 random, u32 scale, Old<u32> old, OpSel select, Mode mode) {
+[[gnu::always_inline]] inline u32 narrowScaledHalfRandomly(Pair<T> halves, u32 random, u32 scale,
+                                                           Old<u32> old, OpSel select, Mode mode) {
   const f32 low = asSingle(halves.low);
   const f32 high = asSingle(halves.high);
   return narrowScaledRandomly<kFormat, T>((select.value & 1) != 0 ? high : low, random, scale, old, select,
                                           mode);
 }
 
-constexpr u32 singlesToFp4(f32 low, f32 high, u32 scale, Old<u32> old, OpSel select) {
+[[gnu::always_inline]] constexpr u32 singlesToFp4(f32 low, f32 high, u32 scale, Old<u32> old, OpSel select) {
   return placeByte(encodePair(kFp4, low, high, {scaleIn(scale)}), old, select.value >> 2);
 }
 
 template <class T>
-u32 halvesToFp4(Pair<T> values, u32 scale, Old<u32> old, OpSel select) {
+[[gnu::always_inline]] inline u32 halvesToFp4(Pair<T> values, u32 scale, Old<u32> old, OpSel select) {
   return singlesToFp4(asSingle(values.low), asSingle(values.high), scale, old, select);
 }
 
 template <class T>
-u32 pairToFp4Randomly(Pair<T> values, u32 random, u32 scale, Old<u32> old, OpSel select) {
+[[gnu::always_inline]] inline u32 pairToFp4Randomly(Pair<T> values, u32 random, u32 scale, Old<u32> old,
+                                                    OpSel select) {
   const Narrowing how{scaleIn(scale)};
   const u32 low = encodeSmall(kFp4, asSingle(values.low), stochastically<T>(how, kFp4, random));
   const u32 high = encodeSmall(kFp4, asSingle(values.high), stochastically<T>(how, kFp4, v_prng_b32(random)));
