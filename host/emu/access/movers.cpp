@@ -38,6 +38,8 @@ void write(void* to, T value) {
 // kCount elements in memory, each with a row of its own. `place(l)` is the address of lane l of the octet.
 template <class Element, unsigned kCount>
 struct Load {
+  static constexpr bool kLoads = true;
+  static constexpr unsigned kRows = kCount;
   static constexpr unsigned kBytes = sizeof(Element) * kCount;
 
   static u32 element(const std::byte* place, unsigned row) {
@@ -58,10 +60,13 @@ struct Load {
       }
       transposeHalves(values);
     } else if constexpr (kCount == 2) {
-      Vector<u64, kOctet> pairs;
-      for (unsigned lane = 0; lane < kOctet; ++lane) pairs[lane] = read<u64>(place(lane));
-      values[0] = bitCast<Chunk>(pairs).even;
-      values[1] = bitCast<Chunk>(pairs).odd;
+      // In this order, no dword has to cross from one half of a vector to the other.
+      const auto pairs = [&](unsigned first) {
+        return bitCast<Octet>(Vector<u64, 4>{read<u64>(place(first)), read<u64>(place(first + 1)),
+                                             read<u64>(place(first + 4)), read<u64>(place(first + 5))});
+      };
+      values[0] = __builtin_shufflevector(pairs(0), pairs(2), 0, 2, 8, 10, 4, 6, 12, 14);
+      values[1] = __builtin_shufflevector(pairs(0), pairs(2), 1, 3, 9, 11, 5, 7, 13, 15);
     } else {
       for (unsigned lane = 0; lane < kOctet; ++lane) {
         for (unsigned row = 0; row < kCount; ++row) values[row][lane] = element(place(lane), row);
@@ -82,6 +87,8 @@ struct Load {
 // Of lanes that share an address, the highest is stored last.
 template <class Element, unsigned kCount>
 struct Store {
+  static constexpr bool kLoads = false;
+  static constexpr unsigned kRows = kCount;
   static constexpr unsigned kBytes = sizeof(Element) * kCount;
 
   static void lane(const u32* rows, std::byte* place) {
@@ -107,6 +114,29 @@ struct Store {
   static void uniform(const u32* rows, std::byte* place, unsigned size) { lane(rows + size - 1, place); }
 };
 
+bool areEqual(Chunk a, Chunk b) { return __builtin_reduce_or(a ^ b) == 0; }
+
+// Tiled kernels often read one address with a whole chunk of lanes, or the same addresses with every chunk.
+template <class Move>
+void moveScattered(u32* rows, u64 base, const u32* offsets, std::size_t size) {
+  const auto place = [=](std::size_t lane) { return reinterpret_cast<std::byte*>(base + offsets[lane]); };
+  const Chunk leading = loadChunk(offsets);
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (std::size_t first = 0; first < size; first += kChunkLanes) {
+    const u32 start = offsets[first];
+    if (start == offsets[first + kChunkLanes - 1] && areEqual(loadChunk(offsets + first), start)) {
+      Move::uniform(rows + first, place(first), kChunkLanes);
+    } else if (Move::kLoads && first != 0 && start == leading[0] &&
+               areEqual(loadChunk(offsets + first), leading)) {
+      for (unsigned row = 0; row < Move::kRows; ++row)
+        storeChunk(rows + row * kRow + first, loadChunk(rows + row * kRow));
+    } else {
+      Move::octet(rows + first, [=](std::size_t lane) { return place(first + lane); });
+      Move::octet(rows + first + kOctet, [=](std::size_t lane) { return place(first + kOctet + lane); });
+    }
+  }
+}
+
 template <class Move>
 void moveLanes(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Pattern pattern) {
   const auto place = [base = addresses.base, offsets = addresses.offsets](std::size_t lane) {
@@ -122,9 +152,7 @@ void moveLanes(Wave& wave, const Transfer& transfer, const LaneAddresses& addres
   } else if (pattern == Pattern::Uniform) {
     Move::uniform(rows, place(0), size);
   } else if (addresses.lanes == wave.allLanes) {
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (std::size_t first = 0; first < size; first += kOctet)
-      Move::octet(rows + first, [=](std::size_t lane) { return place(first + lane); });
+    moveScattered<Move>(rows, addresses.base, addresses.offsets, size);
   } else {
     forEachLane(addresses.lanes, [=](unsigned lane) { Move::lane(rows + lane, place(lane)); });
   }

@@ -72,6 +72,35 @@ void prefetchNext(AccessSite& site, u64 address, unsigned bytes) {
   transfer.move(wave, {reinterpret_cast<u64>(wave.lds.data()), addresses, lanes}, Pattern::Scattered);
 }
 
+[[gnu::always_inline]] inline void checkAndMove(Wave& wave, const Transfer& transfer,
+                                                const LaneAddresses& addresses, Extent extent) {
+  const u64 first = addresses.base + extent.lowest;
+  const u64 span = u64{extent.highest - extent.lowest} + transfer.bytes;
+  if (!isAllocated(wave, transfer.site, first, span)) [[unlikely]]
+    checkEachLane(wave, transfer, addresses);
+  if (extent.pattern == Pattern::Contiguous) prefetchNext(wave.sites[transfer.site], first, span);
+  transfer.move(wave, addresses, extent.pattern);
+}
+
+// The usual 64-bit addresses: every lane is active, and has the same high dword, which is no aperture's.
+template <unsigned kSize>
+[[gnu::always_inline]] inline bool tryWholeWave(Wave& wave, const Transfer& transfer, const u32* addresses,
+                                                i64 immediate) {
+  constexpr u64 kAll = ~u64{0} >> (64 - kSize);
+  const u64 high = addresses[kRow];
+  if ((wave.read64(transfer.mask) & kAll) != kAll || high >= kSharedAperture ||
+      !risesBy<kSize>(addresses + kRow, 0))
+    return false;
+  checkAndMove(wave, transfer, {(high << 32) + immediate, addresses, kAll},
+               extentOfWave<kSize>(addresses, kAll, transfer.bytes));
+  return true;
+}
+
+bool tryWholeWave(Wave& wave, const Transfer& transfer, const u32* addresses, i64 immediate) {
+  return wave.size == 64 ? tryWholeWave<64>(wave, transfer, addresses, immediate)
+                         : tryWholeWave<32>(wave, transfer, addresses, immediate);
+}
+
 // Calls visit(high, lanes) for the lanes that share each high dword, which is nearly always all of them.
 template <class Visit>
 void forEachHighDword(const Wave& wave, const u32* high, u64 remaining, Visit visit) {
@@ -102,26 +131,23 @@ void Transfer::storeWatched(Wave& wave, const LaneAddresses& addresses) const {
 }
 
 void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses, Extent extent) const {
-  const u64 first = addresses.base + extent.lowest;
-  const u64 span = u64{extent.highest - extent.lowest} + bytes;
-  if (!isAllocated(wave, site, first, span)) [[unlikely]]
-    checkEachLane(wave, *this, addresses);
-  if (extent.pattern == Pattern::Contiguous) prefetchNext(wave.sites[site], first, span);
-  move(wave, addresses, extent.pattern);
+  checkAndMove(wave, *this, addresses, extent);
 }
 
 void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses) const {
   if (addresses.lanes != 0)
-    toGlobal(wave, addresses, extentOf(wave, addresses.offsets, addresses.lanes, bytes));
+    checkAndMove(wave, *this, addresses, extentOf(wave, addresses.offsets, addresses.lanes, bytes));
 }
 
 void Transfer::toWide(Wave& wave, const u32* addresses, i64 immediate) const {
+  if (tryWholeWave(wave, *this, addresses, immediate)) return;
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     toGlobal(wave, {(high << 32) + immediate, addresses, lanes});
   });
 }
 
 void Transfer::toFlat(Wave& wave, const u32* addresses, i64 immediate, Generation generation) const {
+  if (tryWholeWave(wave, *this, addresses, immediate)) return;
   // The aperture is chosen before the immediate is added.
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     if (high == kSharedAperture) {

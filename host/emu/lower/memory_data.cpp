@@ -26,7 +26,8 @@ void setFlushing(const Lowering& lowering, const MemoryAccess& access, Transfer&
   const Generation generation = lowering.target.generation;
   if (access.space == isa::Space::Lds || generation < Generation::Gfx12) transfer.ldsFlushing = byMode;
   if (adds) {
-    transfer.globalFlushing.inputs = transfer.globalFlushing.result = lowering.target.has(Feature::MadF32);
+    transfer.globalFlushing.inputs = transfer.globalFlushing.result =
+        lowering.target.has(Feature::AtomicAddFlushes);
   } else if (generation == Generation::Gfx10 || generation == Generation::Gfx11) {
     transfer.globalFlushing = byMode;
   }
