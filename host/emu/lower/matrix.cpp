@@ -56,7 +56,10 @@ class Matrix {
 
     const bool whole = shape_.unit == MatrixUnit::ReplicatedWmma;
     PackedItems d{.extent = shape_.extentOfResult(), .stride = whole ? 32 : bitsOf(shape_.result)};
-    if (whole && bitsOf(shape_.result) == 16) d.firstBit = (lowering_.bits("op_sel") >> 2 & 1) * 16;
+    if (whole && bitsOf(shape_.result) == 16) {
+      d.firstBit = (lowering_.bits("op_sel") >> 2 & 1) * 16;
+      lowering_.ignore({"op_sel_hi"});  // the manual has that one bit alone choose the half
+    }
     d.registers = registersOf(kD, d);
     const PackedItems c = readAccumulator(d);
     if (shape_.result == Element::I32) {

@@ -19,6 +19,16 @@ constexpr Narrowing narrowing(Mode mode, u32 scale = kUnitScale) {
   return first | encodeSmall(format, high, how) << format.bits();
 }
 
+// Taken from the bits, since clang does not vectorise a loop that handles two f16 as one value.
+template <class T>
+[[gnu::always_inline]] inline f32 singleOf(const Pair<T>& pair, u32 index) {
+  if constexpr (sizeof(T) == 4) {
+    return index == 0 ? pair.low : pair.high;
+  } else {
+    return asSingle(bitCast<T>(static_cast<u16>(bitCast<u32>(pair) >> index * 16)));
+  }
+}
+
 // The last two entries of op_sel name a byte of the destination.
 constexpr u32 placeByte(u32 value, Old<u32> old, u32 byte) {
   return insertField(value, old.value, {byte * 8}, {8});
@@ -87,7 +97,7 @@ template <SmallFloat kFormat>
 
 template <SmallFloat kFormat, class T>
 [[gnu::always_inline]] inline u16 narrowScaledHalves(Pair<T> values, u32 scale, Mode mode) {
-  return narrowScaledSingles<kFormat>(asSingle(values.low), asSingle(values.high), scale, mode);
+  return narrowScaledSingles<kFormat>(singleOf(values, 0), singleOf(values, 1), scale, mode);
 }
 
 template <SmallFloat kFormat, class T = f32>
@@ -100,9 +110,7 @@ template <SmallFloat kFormat, class T = f32>
 template <SmallFloat kFormat, class T>
 [[gnu::always_inline]] inline u32 narrowScaledHalfRandomly(Pair<T> halves, u32 random, u32 scale,
                                                            Old<u32> old, OpSel select, Mode mode) {
-  const f32 low = asSingle(halves.low);
-  const f32 high = asSingle(halves.high);
-  return narrowScaledRandomly<kFormat, T>((select.value & 1) != 0 ? high : low, random, scale, old, select,
+  return narrowScaledRandomly<kFormat, T>(singleOf(halves, select.value & 1), random, scale, old, select,
                                           mode);
 }
 
@@ -112,15 +120,15 @@ template <SmallFloat kFormat, class T>
 
 template <class T>
 [[gnu::always_inline]] inline u32 halvesToFp4(Pair<T> values, u32 scale, Old<u32> old, OpSel select) {
-  return singlesToFp4(asSingle(values.low), asSingle(values.high), scale, old, select);
+  return singlesToFp4(singleOf(values, 0), singleOf(values, 1), scale, old, select);
 }
 
 template <class T>
 [[gnu::always_inline]] inline u32 pairToFp4Randomly(Pair<T> values, u32 random, u32 scale, Old<u32> old,
                                                     OpSel select) {
   const Narrowing how{scaleIn(scale)};
-  const u32 low = encodeSmall(kFp4, asSingle(values.low), stochastically<T>(how, kFp4, random));
-  const u32 high = encodeSmall(kFp4, asSingle(values.high), stochastically<T>(how, kFp4, v_prng_b32(random)));
+  const u32 low = encodeSmall(kFp4, singleOf(values, 0), stochastically<T>(how, kFp4, random));
+  const u32 high = encodeSmall(kFp4, singleOf(values, 1), stochastically<T>(how, kFp4, v_prng_b32(random)));
   return placeByte(low | high << kFp4.bits(), old, select.value >> 2);
 }
 
