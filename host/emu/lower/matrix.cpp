@@ -79,8 +79,10 @@ class Matrix {
 
   template <auto kFunction>
   void changeRows(Slot first, unsigned rows, unsigned setting = 0) {
-    for (Slot row = first; row < first + rows * kRow; row += kRow)
-      lowering_.emitLanes<kFunction>(row, kAllLanesSlot, {{row}, settingOf(setting)});
+    for (unsigned index = 0; index < rows; ++index) {
+      const LaneArgument row = LaneArgument{first}.dword(index);
+      lowering_.emitLanes<kFunction>(row.slot, kAllLanesSlot, {row, settingOf(setting)});
+    }
   }
 
   // Each mask has a bit for A, B and C.

@@ -106,7 +106,7 @@ Plan planTiles(const MatrixShape& shape, const MatrixProduct& product, unsigned 
   };
   Plan plan{.shape = shape, .product = product};
   for (unsigned block = 0; block < shape.blocks; ++block) {
-    for (u16 column = 0; column < shape.side; column += columns) {
+    for (unsigned column = 0; column < shape.side; column += columns) {
       const u16 firstTerm = plan.terms.size();
       for (unsigned k = 0; k < shape.storedDepth(); ++k) {
         // A sparse index counts from the first of four items of B.
@@ -117,7 +117,8 @@ Plan planTiles(const MatrixShape& shape, const MatrixProduct& product, unsigned 
         plan.terms.push_back({slotOf(product.a, a), slotOf(product.b, b)});
       }
       for (unsigned top = 0; top < shape.side; top += kTileRows) {
-        Tile tile{.firstTerm = firstTerm, .row = static_cast<u16>(top * slots), .column = column};
+        Tile tile{
+            .firstTerm = firstTerm, .row = static_cast<u16>(top * slots), .column = static_cast<u16>(column)};
         for (unsigned row = 0; row < kTileRows; ++row) {
           const isa::MatrixPlace place = shape.placeInResult(block, top + row, column);
           tile.c[row] = product.c == kZeroSlot ? kZeroSlot : slotOf(product.c, place);
