@@ -13,12 +13,13 @@ namespace check {
 namespace {
 
 constexpr void (*kFamilies[])(const Subject&, Findings&) = {
-    checkFlow,
+    checkFlow, checkWaits, checkSpareWaits, checkDescriptor, checkWaveSize, checkValues, checkXnack,
 };
 
 // Instructions that .rept or a loop in a compiler made from one line are one site.
 std::string siteOf(const Finding& finding, const SourcePlace& place) {
   std::string site(finding.rule);
+  if (finding.rule == "metadata") site += finding.message;  // these all stand at the entry
   for (const SourceLine& line : place.lines) site += fmt::format(" {}:{}", line.file, line.line);
   return place.lines.empty() ? fmt::format("{} {}", site, finding.address) : site;
 }
@@ -47,6 +48,7 @@ std::vector<Diagnostic> oneForEachSite(const CodeObject& object, Findings findin
   for (const auto& [address, found] : byAddress) {
     Finding& finding = *found;
     SourcePlace place = object.place(finding.address);
+    if (place.waives(finding.rule)) continue;
     const auto [entry, isNew] =
         sites.try_emplace(siteOf(finding, place), diagnostics.size(), finding.address);
     if (isNew) {

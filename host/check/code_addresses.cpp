@@ -9,18 +9,18 @@ const CodeAddresses::Known* CodeAddresses::find(unsigned pair) const {
   return found == known_.end() ? nullptr : &*found;
 }
 
-std::optional<CodeAddresses::Known> CodeAddresses::resultOf(const Node& node, u32 step) const {
+std::optional<CodeAddresses::Known> CodeAddresses::resultOf(const Node& node) const {
   const std::string_view name = node.name();
   const isa::Effects& effects = node.effects();
   if (effects.pipe != isa::Pipe::ScalarAlu || effects.writes.empty()) return std::nullopt;
   const unsigned result = effects.writes[0].first;
-  if (name == "s_getpc_b64") return Known{result, node.nextAddress(), step};
+  if (name == "s_getpc_b64") return Known{result, node.nextAddress()};
   if (known_.empty() || effects.reads.empty()) return std::nullopt;
 
   const isa::Access& source = effects.reads[0];
   const Known* before = find(source.first & ~1U);
   if (before == nullptr) return std::nullopt;
-  Known after = *before;
+  Known after{before->pair, before->address};
   if (name == "s_mov_b64") {
     after.pair = result;
     return after;
@@ -39,8 +39,8 @@ std::optional<CodeAddresses::Known> CodeAddresses::resultOf(const Node& node, u3
   return after;
 }
 
-void CodeAddresses::apply(const Node& node, u32 step) {
-  const std::optional<Known> result = resultOf(node, step);
+void CodeAddresses::apply(const Node& node) {
+  const std::optional<Known> result = resultOf(node);
   for (const isa::Access& write : node.effects().writes) {
     std::erase_if(
         known_, [&](const Known& known) { return write.covers(known.pair) || write.covers(known.pair + 1); });

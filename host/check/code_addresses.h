@@ -13,14 +13,15 @@ class CodeAddresses {
   struct Known {
     unsigned pair;
     u64 address;
-    u32 origin;  // the step that read the program counter
+    bool carried = false;  // past a branch or into a join
   };
 
-  void apply(const Node& node, u32 step);
+  void apply(const Node& node);
+  std::span<Known> all() { return known_; }
   const Known* find(unsigned pair) const;
 
  private:
-  std::optional<Known> resultOf(const Node& node, u32 step) const;
+  std::optional<Known> resultOf(const Node& node) const;
 
   std::vector<Known> known_;
 };

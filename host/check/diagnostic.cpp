@@ -1,6 +1,7 @@
 #include "check/diagnostic.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
 #include "object/source_text.h"
@@ -53,7 +54,79 @@ void writePlace(llvm::json::OStream& json, const std::optional<SourcePlace>& pla
   });
 }
 
+// A path as a URI: relative if the path is, and else with the file scheme.
+std::string uriOf(const std::string& path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const char letter : path) {
+    const bool plain = llvm::isAlnum(letter) || llvm::StringRef("/-._~").contains(letter);
+    uri += plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return uri;
+}
+
+void writeSarifMessage(llvm::json::OStream& json, const std::string& text) {
+  json.attributeObject("message", [&] { writeText(json, "text", text); });
+}
+
+void writeSarifLocation(llvm::json::OStream& json, const SourcePlace& place, std::size_t depth,
+                        const std::string& message) {
+  json.object([&] {
+    if (!message.empty()) writeSarifMessage(json, message);
+    if (place.lines.empty()) {
+      json.attributeArray("logicalLocations",
+                          [&] { json.object([&] { writeText(json, "name", where(place)); }); });
+      return;
+    }
+    json.attributeObject("physicalLocation", [&] {
+      json.attributeObject("artifactLocation",
+                           [&] { json.attribute("uri", uriOf(place.lines[depth].file)); });
+      json.attributeObject("region", [&] { json.attribute("startLine", place.lines[depth].line); });
+    });
+  });
+}
+
+void writeSarifResult(llvm::json::OStream& json, const Diagnostic& diagnostic) {
+  std::string message = diagnostic.message;
+  for (const Note& note : diagnostic.notes) {
+    if (!note.place) message += "\nnote: " + note.message;
+  }
+  writeText(json, "ruleId", diagnostic.rule);
+  json.attribute("level", nameOf(diagnostic.severity));
+  writeSarifMessage(json, diagnostic.fix.empty() ? message : message + "\nfix: " + diagnostic.fix);
+  json.attribute("occurrenceCount", diagnostic.count);
+  if (diagnostic.place)
+    json.attributeArray("locations", [&] { writeSarifLocation(json, *diagnostic.place, 0, ""); });
+  json.attributeArray("relatedLocations", [&] {
+    for (std::size_t depth = 1; diagnostic.place && depth < diagnostic.place->lines.size(); ++depth) {
+      writeSarifLocation(json, *diagnostic.place, depth,
+                         fmt::format("expanded from here, at depth {}", depth));
+    }
+    for (const Note& note : diagnostic.notes) {
+      if (note.place) writeSarifLocation(json, *note.place, 0, note.message);
+    }
+  });
+}
+
 }  // namespace
+
+std::string renderSarif(std::span<const Diagnostic> diagnostics) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream json(stream, 2);
+  const auto writeRun = [&] {
+    json.attributeObject("tool",
+                         [&] { json.attributeObject("driver", [&] { json.attribute("name", "gcnkit"); }); });
+    json.attributeArray("results", [&] {
+      for (const Diagnostic& diagnostic : diagnostics)
+        json.object([&] { writeSarifResult(json, diagnostic); });
+    });
+  };
+  json.object([&] {
+    json.attribute("version", "2.1.0");
+    json.attributeArray("runs", [&] { json.object(writeRun); });
+  });
+  return text + '\n';
+}
 
 std::string render(const Diagnostic& diagnostic) {
   const auto& place = diagnostic.place;

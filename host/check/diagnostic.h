@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,16 @@ struct Diagnostic {
   std::vector<Note> notes;
   std::string fix;
   std::uint64_t count = 1;  // how often it was found at this site
+
+  // Whether the source waives its rule at its place. Whoever finds it leaves it out then.
+  bool isWaived() const { return place && place->waives(rule); }
 };
 
 // In the compiler's form, with the source line quoted and a note for each expansion that led to it.
 std::string render(const Diagnostic& diagnostic);
 // The same facts as one line of JSON. Both end in a newline.
 std::string renderJson(const Diagnostic& diagnostic);
+// A whole SARIF 2.1.0 log.
+std::string renderSarif(std::span<const Diagnostic> diagnostics);
 
 }  // namespace gcnkit

@@ -5,7 +5,9 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <cstring>
+#include <map>
+#include <set>
+#include <utility>
 
 #include "check/code_addresses.h"
 #include "isa/decoder.h"
@@ -32,8 +34,9 @@ class Explorer {
       pending_.pop_back();
       while (arrive(path) && leave(path)) {
       }
+      noteCarried(path);
     }
-    doubtJumpsAfterJoins();
+
     return std::move(found_);
   }
 
@@ -51,6 +54,14 @@ class Explorer {
     u32 from = kNone;
     bool jumped = true;
     CodeAddresses known;
+  };
+  struct OpenJump {
+    Path path;
+    u32 lastCopy;
+  };
+  struct Carrier {
+    std::set<u64> addresses;
+    std::vector<OpenJump> jumps;
   };
 
   const Decoded* decodeAt(std::span<const std::byte> code, u64 address) {
@@ -99,7 +110,8 @@ class Explorer {
       }
       if (decoded != nullptr) {
         entry->second = found_.steps.size();
-        found_.steps.push_back({.node = {path.address, decoded}});
+        found_.steps.push_back(
+            {.node = {.address = path.address, .decoded = decoded, .inCallee = path.frame != 0}});
         copiedSteps_ += frames_[path.frame].isCopy;
       }
     }
@@ -117,7 +129,8 @@ class Explorer {
     path.jumped = false;
     if (flow == Flow::Jump) return jump(path, node);
     if (flow == Flow::Call) call(path, node);
-    path.known.apply(node, path.from);
+    path.known.apply(node);
+    if (flow != Flow::Next) noteCarried(path);
     if (flow == Flow::ConditionalBranch)
       pending_.push_back({node.branchTarget(), path.frame, path.from, true, path.known});
     if (flow == Flow::Branch) goTo(path, node.branchTarget());
@@ -160,7 +173,13 @@ class Explorer {
 
   bool jump(Path& path, Node& node) {
     if (const CodeAddresses::Known* known = targetOf(path, node)) {
-      followedJumps_.emplace_back(known->origin, path.from);
+      if (known->carried) {
+        Carrier& carrier = carriers_[known->pair];
+        OpenJump& open = carrier.jumps.emplace_back(path, path.from);
+        for (const u64 address : carrier.addresses) {
+          if (address != known->address) addTarget(open, address);
+        }
+      }
       goTo(path, known->address);
       return true;
     }
@@ -174,19 +193,26 @@ class Explorer {
     return true;
   }
 
-  // A jump's target is that of the first path to reach it. If other paths join on the way, they may bring
-  // others.
-  void doubtJumpsAfterJoins() {
-    u32 straightFrom = 0;
-    auto jump = followedJumps_.begin();
-    for (u32 step = 0; jump != followedJumps_.end(); ++step) {
-      const bool followsPrevious = step > 0 && found_.steps[step - 1].successors[0] == step;
-      if (found_.steps[step].predecessors > 1 || !followsPrevious) straightFrom = step;
-      if (step != jump->second) continue;
-      const u64 address = found_.steps[step].node.address;
-      if (jump++->first < straightFrom)
-        found_.looseEnds.push_back({LooseEnd::Kind::UnknownJump, address, address});
+  // A register that carries an address past a branch may bring another one along another path. So a jump
+  // through it goes to each address that it ever carries, by way of a copy of the jump for each.
+  void noteCarried(Path& path) {
+    for (CodeAddresses::Known& known : path.known.all()) {
+      if (std::exchange(known.carried, true) || object_.codeAt(known.address).empty()) continue;
+      Carrier& carrier = carriers_[known.pair];
+      if (!carrier.addresses.insert(known.address).second) continue;
+      for (OpenJump& jump : carrier.jumps) addTarget(jump, known.address);
     }
+  }
+
+  void addTarget(OpenJump& jump, u64 address) {
+    if (++addedTargets_ > kMaxCopiedSteps) {
+      stop({.from = jump.lastCopy}, LooseEnd::Kind::UnknownJump);
+      return;
+    }
+    const u32 copy = found_.steps.size();
+    found_.steps.push_back({.node = found_.steps[jump.lastCopy].node});
+    link(std::exchange(jump.lastCopy, copy), copy);
+    pending_.push_back({address, jump.path.frame, copy, true, jump.path.known});
   }
 
   const CodeObject& object_;
@@ -194,8 +220,9 @@ class Explorer {
   std::deque<Decoded>& decoded_;
   Exploration found_;
   std::vector<Path> pending_;
-  std::vector<Frame> frames_{1};                    // the first is the kernel's
-  std::vector<std::pair<u32, u32>> followedJumps_;  // from the step that read the program counter
+  std::vector<Frame> frames_{1};          // the first is the kernel's
+  std::map<unsigned, Carrier> carriers_;  // by register pair
+  std::size_t addedTargets_ = 0;
   std::size_t copiedSteps_ = 0;
   llvm::DenseSet<u64> callees_;
   llvm::DenseMap<std::pair<u64, u32>, u32> stepAt_;  // by address and frame

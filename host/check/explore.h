@@ -12,7 +12,7 @@ struct Exploration {
     std::array<u32, 2> successors{kNone, kNone};
     u32 predecessors = 0;
   };
-  std::vector<Step> steps;
+  std::deque<Step> steps;
   std::vector<LooseEnd> looseEnds;
 };
 

@@ -10,7 +10,7 @@ namespace {
 using Step = Exploration::Step;
 constexpr u32 kNone = Exploration::kNone;
 
-std::vector<u32> reversePostorder(const std::vector<Step>& steps) {
+std::vector<u32> reversePostorder(const std::deque<Step>& steps) {
   std::vector<u32> order;
   order.reserve(steps.size());
   std::vector<u8> tried(steps.size());  // 1 once reached, and 1 more for each successor

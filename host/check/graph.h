@@ -22,6 +22,7 @@ struct Node {
   u32 block = 0;
   // A call that is not followed. By the ABI its callee waits for all loads, and may set any register.
   bool callsUnknown = false;
+  bool inCallee = false;
 
   const isa::Instruction& instruction() const { return decoded->instruction; }
   const isa::Effects& effects() const { return decoded->effects; }

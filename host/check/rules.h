@@ -40,5 +40,11 @@ using Findings = std::vector<Finding>;
 
 // The families, which check.cpp lists.
 void checkFlow(const Subject& subject, Findings& findings);
+void checkWaits(const Subject& subject, Findings& findings);
+void checkSpareWaits(const Subject& subject, Findings& findings);
+void checkDescriptor(const Subject& subject, Findings& findings);
+void checkWaveSize(const Subject& subject, Findings& findings);
+void checkValues(const Subject& subject, Findings& findings);
+void checkXnack(const Subject& subject, Findings& findings);
 
 }  // namespace gcnkit::check

@@ -7,6 +7,7 @@
 namespace gcnkit::cli {
 
 std::unique_ptr<Command> buildCommand();
+std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> execCommand();
 std::unique_ptr<Command> doctorCommand();
 

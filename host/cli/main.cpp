@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   using namespace gcnkit::cli;
   std::vector<CommandEntry> commands;
   commands.emplace_back("build", "Assemble a kernel into a code object", buildCommand());
+  commands.emplace_back("check", "Look for faults in kernels without running them", checkCommand());
   commands.emplace_back("exec", "Run a HIP program on the emulator or on a card", execCommand());
   commands.emplace_back("doctor", "Show the toolchain, runtimes and devices found", doctorCommand());
   return runCommandLine(commands, {argv + 1, argv + argc});

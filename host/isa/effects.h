@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "isa/instruction.h"
+#include "isa/memory_access.h"
 #include "target/target.h"
 
 namespace gcnkit::isa {
@@ -100,6 +101,7 @@ struct Effects {
   u32 traits = 0;
   std::vector<Access> reads;  // in operand order, then the implicit ones
   std::vector<Access> writes;
+  std::optional<MemoryAccess> memory;  // which points into the instruction
 
   bool has(Trait trait) const { return (traits >> static_cast<unsigned>(trait) & 1) != 0; }
   void add(Trait trait) { traits |= 1U << static_cast<unsigned>(trait); }

@@ -12,9 +12,12 @@ CallTable::CallTable(std::string_view section) {
     const std::uint16_t kind = data.getU16(cursor);
     const std::uint16_t length = data.getU16(cursor);
     const llvm::DataExtractor payload(data.getBytes(cursor, length), true, 8);
-    if (kind == Call) {
-      std::uint64_t offset = 0;
-      frames_.push_back({{payload.getU32(&offset), payload.getU32(&offset)}, open_.back()});
+    std::uint64_t offset = 0;
+    const Site site{payload.getU32(&offset), payload.getU32(&offset)};
+    if (kind == Waiver) {
+      waivers_.emplace(site, payload.getData().substr(offset));
+    } else if (kind == Call) {
+      frames_.push_back({site, open_.back()});
       open_.push_back(frames_.size() - 1);
     } else if (kind == Return) {
       open_.push_back(frames_[open_.back()].caller);
@@ -30,6 +33,11 @@ std::vector<CallTable::Site> CallTable::callersOf(std::uint32_t discriminator) c
     sites.push_back(frames_[frame].site);
   }
   return sites;
+}
+
+void CallTable::addWaivedRules(Site site, std::vector<std::string>& rules) const {
+  for (auto [waiver, end] = waivers_.equal_range(site); waiver != end; ++waiver)
+    rules.push_back(waiver->second);
 }
 
 }  // namespace gcnkit

@@ -1,22 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace gcnkit {
 
-// The section that says which macro calls and .includes led to each row of the DWARF line table.
-// It is a stored format: see docs/line-tables.md.
+// The section that says which macro calls and .includes led to each row of the DWARF line table, and
+// which lines waive a rule. It is a stored format: see docs/line-tables.md.
 class CallTable {
  public:
   static constexpr std::string_view kSection = ".gcnkit.lines";
   static constexpr std::uint32_t kVersion = 1;
-  enum Record : std::uint16_t { Call = 1, Return = 2 };
+  enum Record : std::uint16_t { Call = 1, Return = 2, Waiver = 3 };
 
   struct Site {
     std::uint32_t file;  // as the DWARF line table numbers it
     std::uint32_t line;
+
+    auto operator<=>(const Site&) const = default;
   };
 
   CallTable() = default;
@@ -26,11 +30,14 @@ class CallTable {
   // Innermost first.
   std::vector<Site> callersOf(std::uint32_t discriminator) const;
 
+  void addWaivedRules(Site site, std::vector<std::string>& rules) const;
+
  private:
   struct Frame {
     Site site;
     std::uint32_t caller;
   };
+  std::multimap<Site, std::string> waivers_;
   std::vector<Frame> frames_{1};        // the first stands for the main file
   std::vector<std::uint32_t> open_{0};  // the innermost frame after each count of calls and returns
 };

@@ -186,7 +186,7 @@ void CodeObject::load(std::span<std::byte> image) const {
 SourcePlace CodeObject::place(std::uint64_t address) const {
   std::call_once(contents_->indexed,
                  [&] { contents_->places = std::make_unique<PlaceIndex>(contents_->elf); });
-  SourcePlace place{.lines = contents_->places->lines.linesAt(address), .offset = address};
+  SourcePlace place = contents_->places->lines.placeOf(address);
   if (const Symbol* symbol = contents_->places->symbolAt(address)) {
     place.symbol = symbol->name;
     place.offset -= symbol->address;

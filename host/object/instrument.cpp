@@ -92,6 +92,17 @@ class Writer {
     for (const auto& [name, number] : fileNumbers_) {
       if (number != 0) add(fmt::format(".file {} {}", number, stringLiteral(name)));
     }
+    for (const Program::File& file : program_.files()) {
+      for (const Statement& statement : file.statements) recordWaivers(statement);
+    }
+  }
+
+  void recordWaivers(const Statement& statement) {
+    for (const std::string& rule : statement.waivedRules()) {
+      add(fmt::format(".pushsection {}\n.short {}, {}\n.long {}, {}\n.ascii \"{}\"\n.popsection",
+                      CallTable::kSection, unsigned{CallTable::Waiver}, 8 + rule.size(),
+                      fileNumbers_[statement.origin.file], statement.origin.line, rule));
+    }
   }
 
   void write(const Statement& statement) {

@@ -120,20 +120,21 @@ LineTable::LineTable(const Sections& sections) {
   if (calls != sections.end()) calls_ = CallTable(calls->second.bytes);
 }
 
-std::vector<SourceLine> LineTable::linesAt(std::uint64_t address) const {
+SourcePlace LineTable::placeOf(std::uint64_t address) const {
+  SourcePlace place{.offset = address};
   const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::begin);
-  if (after == ranges_.begin() || address >= after[-1].end) return {};
+  if (after == ranges_.begin() || address >= after[-1].end) return place;
   const Range& range = after[-1];
   std::vector<CallTable::Site> sites = calls_.callersOf(range.discriminator);
   sites.insert(sites.begin(), {range.file, range.line});
 
   const std::vector<std::string>& files = files_[range.table];
-  std::vector<SourceLine> lines;
   for (const CallTable::Site& site : sites) {
     if (site.file >= files.size() || files[site.file].empty()) break;
-    lines.push_back({files[site.file], site.line});
+    place.lines.push_back({files[site.file], site.line});
+    calls_.addWaivedRules(site, place.waivedRules);
   }
-  return lines;
+  return place;
 }
 
 }  // namespace gcnkit

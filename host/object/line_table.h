@@ -16,7 +16,8 @@ class LineTable {
  public:
   explicit LineTable(const Sections& sections);
 
-  std::vector<SourceLine> linesAt(std::uint64_t address) const;
+  // With no symbol.
+  SourcePlace placeOf(std::uint64_t address) const;
 
  private:
   struct Range {

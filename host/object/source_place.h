@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gcnkit {
@@ -19,6 +20,14 @@ struct SourcePlace {
   std::vector<SourceLine> lines;
   std::string symbol;  // the function that holds it, or else the nearest symbol before it
   std::uint64_t offset = 0;
+  std::vector<std::string> waivedRules{};  // by any of its lines
+
+  bool waives(std::string_view rule) const {
+    for (const std::string& waived : waivedRules) {
+      if (waived == rule) return true;
+    }
+    return false;
+  }
 };
 
 }  // namespace gcnkit

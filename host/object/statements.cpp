@@ -124,6 +124,22 @@ class Scanner {
 
 bool Statement::is(std::string_view directive) const { return StringRef(word).equals_insensitive(directive); }
 
+std::vector<std::string> Statement::waivedRules() const {
+  constexpr StringRef kMark = "gcnkit-allow:";
+  constexpr std::size_t kMaxRuleLength = 64;
+  std::vector<std::string> rules;
+  if (StringRef(operands).contains(kMark)) return rules;  // in a string
+  StringRef rest = StringRef(text).split(kMark).second;
+  do {
+    rest = rest.ltrim();
+    const StringRef rule =
+        rest.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '-'; });
+    if (!rule.empty()) rules.emplace_back(rule.take_front(kMaxRuleLength));
+    rest = rest.drop_front(rule.size()).ltrim();
+  } while (rest.consume_front(","));
+  return rules;
+}
+
 std::vector<Statement> splitStatements(std::string_view text, const std::string& file) {
   return Scanner(text, file).run();
 }

@@ -24,6 +24,8 @@ struct Statement {
 
   // Directives ignore case.
   bool is(std::string_view directive) const;
+  // The rules that follow `gcnkit-allow:` in its comment.
+  std::vector<std::string> waivedRules() const;
 };
 
 // Divides what readSourceText gives as LLVM's lexer does. Lines that hold only a comment are left out.

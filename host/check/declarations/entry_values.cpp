@@ -1,0 +1,53 @@
+#include "check/declarations/values.h"
+
+namespace gcnkit::check {
+namespace {
+
+unsigned sgprsBeforeKernarg(const KernelDescriptor& descriptor) {
+  return 4 * descriptor.privateSegmentBuffer + 2 * descriptor.dispatchPointer + 2 * descriptor.queuePointer;
+}
+
+void setSystemSgprs(const Subject& subject, UnsetRegisters& unset) {
+  const KernelDescriptor& descriptor = subject.kernel.descriptor;
+  const auto [x, y, z] = descriptor.workgroupId;
+  const bool architected = subject.target.has(Feature::ArchitectedScratch);
+  unsigned count = descriptor.workgroupInfo + (descriptor.privateSegment && !architected);
+  if (subject.target.has(Feature::WorkgroupIdsInTtmp)) {
+    if (y || z) unset.markSet(isa::kTtmp + 7, 1);
+    unset.markSet(isa::kTtmp + 8, 2);
+  } else {
+    count += x + y + z;
+    unset.markSet(isa::kTtmp, 16);  // the trap handler's
+  }
+  unset.markSet(0, descriptor.userSgprs + count);
+  unset.markSet(isa::kExec, 2);
+  unset.markSet(isa::kXnackMask, 2);
+  // gfx10 sets it with s_setreg.
+  if (architected || subject.target.generation >= Generation::Gfx10) unset.markSet(isa::kFlatScratch, 2);
+}
+
+}  // namespace
+
+unsigned userSgprsEnabled(const KernelDescriptor& descriptor) {
+  return sgprsBeforeKernarg(descriptor) +
+         2 * (descriptor.kernargPointer + descriptor.dispatchId + descriptor.flatScratchInit) +
+         descriptor.privateSegmentSize + descriptor.preloadDwords;
+}
+
+Values Values::atEntry(const Subject& subject) {
+  const KernelDescriptor& descriptor = subject.kernel.descriptor;
+  Values values;
+  setSystemSgprs(subject, values.unset);
+  if (descriptor.privateSegmentBuffer) values.known.set(3, {Value::Kind::ScratchResource});
+  if (descriptor.kernargPointer) {
+    values.known.set(sgprsBeforeKernarg(descriptor), {Value::Kind::KernargLow});
+    values.known.set(sgprsBeforeKernarg(descriptor) + 1, {Value::Kind::KernargHigh});
+  }
+
+  const bool packed = subject.target.has(Feature::PackedWorkItemIds);
+  values.unset.markSet(isa::kFirstVgpr, packed ? 1 : descriptor.workItemIdDimensions);
+  if (!packed || descriptor.workItemIdDimensions == 1) values.known.set(isa::kFirstVgpr, {.most = 1023});
+  return values;
+}
+
+}  // namespace gcnkit::check

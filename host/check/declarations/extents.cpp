@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "check/declarations/values.h"
+
+// Accesses that lie past the declared size of arguments, LDS or scratch, whatever the lane and the launch.
+namespace gcnkit::check {
+namespace {
+
+using isa::MemoryAccess;
+using isa::Space;
+
+i64 immediate(const Node& node, std::string_view name) {
+  const isa::Modifier* modifier = node.instruction().findModifier(name);
+  return modifier != nullptr ? modifier->number() : 0;
+}
+
+// The least that the parts of an address come to. What looks negative is left alone.
+std::optional<u64> leastSum(const KnownValues& known, std::initializer_list<const isa::Operand*> parts,
+                            i64 sum) {
+  for (const isa::Operand* part : parts) {
+    const std::optional<Value> value = known.of(part);
+    if (!value || value->kind != Value::Kind::Number || static_cast<i32>(value->most) < 0)
+      return std::nullopt;
+    sum += value->least;
+  }
+  return sum >= 0 ? std::optional<u64>(sum) : std::nullopt;
+}
+
+void checkArguments(const Subject& subject, u64 start, const Node& node, const MemoryAccess& access,
+                    Findings& findings) {
+  constexpr u64 kWideningBoundary = 16;  // compilers widen a scalar load as far as this
+  const u64 declared = subject.kernel.metadata.kernargBytes;
+  const u64 end = start + access.bytes;
+  const u64 allowed = access.isScalar() ? (declared + kWideningBoundary - 1) & -kWideningBoundary : declared;
+  if (start < declared && end <= allowed) return;
+  findings.push_back(
+      {.rule = "argument-size",
+       .address = node.address,
+       .message = fmt::format("this reads bytes {} to {} of the arguments, and the kernel declares {}", start,
+                              end - 1, declared),
+       .fix = "correct the offset, or list the argument and raise .kernarg_segment_size"});
+}
+
+bool declaresDynamicLds(const KernelMetadata& metadata) {
+  return std::ranges::any_of(metadata.arguments, [](const KernelArgument& argument) {
+    return argument.kind == "dynamic_shared_pointer" || argument.kind == "hidden_dynamic_lds_size";
+  });
+}
+
+void checkLds(const Subject& subject, const KnownValues& known, const Node& node, const MemoryAccess& access,
+              Findings& findings) {
+  if (access.address == nullptr || node.instruction().findModifier("gds") != nullptr) return;
+  const i64 offset =
+      immediate(node, "offset") +
+      std::max(immediate(node, "offset0"), immediate(node, "offset1")) * access.bytes * access.offsetScale;
+  const std::optional<u64> start = leastSum(known, {access.address}, offset);
+  if (!start) return;
+  const u64 end = *start + access.bytes;
+
+  const std::optional<Value> m0 = known.at(isa::kM0);
+  if (subject.target.has(Feature::LdsNeedsM0) && m0 && m0->isExact() && *start >= m0->least) {
+    findings.push_back(
+        {.rule = "lds-m0",
+         .address = node.address,
+         .message = fmt::format("m0 limits LDS to {} bytes here, and this access starts at {} or later",
+                                m0->least, *start),
+         .fix = "s_mov_b32 m0, -1"});
+  }
+
+  const u64 fixed = std::max(subject.kernel.descriptor.ldsBytes, subject.kernel.metadata.ldsBytes);
+  const auto& dynamic = subject.options.dynamicLdsBytes;
+  if (end <= fixed + dynamic.value_or(0)) return;
+  // Without the launch, only the metadata of version 5 and later tells that there is dynamic LDS.
+  const bool impossible = dynamic || end > subject.target.ldsBytes;
+  if (!impossible && declaresDynamicLds(subject.kernel.metadata)) return;
+  const bool certain = impossible || (fixed != 0 && subject.object.version() >= 5);
+  const std::string added =
+      dynamic.value_or(0) != 0 ? fmt::format(", and the launch adds {}", dynamic.value_or(0)) : "";
+  findings.push_back(
+      {.severity = certain ? Severity::Error : Severity::Warning,
+       .rule = "lds-size",
+       .address = node.address,
+       .message =
+           fmt::format("this needs at least {} bytes of LDS; the kernel declares {}{}", end, fixed, added),
+       .fix = impossible
+                  ? "raise group_segment_fixed_size"
+                  : "raise group_segment_fixed_size, or give what the launch adds with --dynamic-lds"});
+}
+
+void checkScratch(const Subject& subject, const KnownValues& known, const Node& node,
+                  const MemoryAccess& access, Findings& findings) {
+  const KernelDescriptor& descriptor = subject.kernel.descriptor;
+  if (!descriptor.privateSegment) {
+    findings.push_back({.rule = "scratch-size",
+                        .address = node.address,
+                        .message = "this uses scratch, which the descriptor does not enable",
+                        .fix = subject.target.has(Feature::ArchitectedScratch)
+                                   ? ".amdhsa_enable_private_segment 1"
+                                   : ".amdhsa_system_sgpr_private_segment_wavefront_offset 1"});
+    return;
+  }
+  // A buffer's scalar offset is for the whole wave, and only adds.
+  const isa::Operand* scalarPart = access.space == Space::Scratch ? access.base : nullptr;
+  const std::optional<u64> start = leastSum(known, {access.address, scalarPart}, immediate(node, "offset"));
+  const u64 declared = std::max(descriptor.scratchBytes, subject.kernel.metadata.scratchBytes);
+  const u64 end = start.value_or(0) + access.bytes;
+  if (descriptor.dynamicStack || end <= declared) return;
+  findings.push_back({.rule = "scratch-size",
+                      .address = node.address,
+                      .message = fmt::format(
+                          "this needs at least {} bytes of scratch; the kernel declares {}", end, declared),
+                      .fix = "raise private_segment_fixed_size"});
+}
+
+}  // namespace
+
+std::optional<u64> argumentOffset(const KnownValues& known, const Node& node) {
+  const auto& access = node.effects().memory;
+  if (!access ||
+      (access->space != Space::Scalar && access->space != Space::Global && access->space != Space::Flat))
+    return std::nullopt;
+  const isa::Operand* pointer = access->base != nullptr ? access->base : access->address;
+  const std::optional<Value> low = known.of(pointer);
+  if (!low || low->kind != Value::Kind::KernargLow || known.of(pointer, 1) != Value{Value::Kind::KernargHigh})
+    return std::nullopt;
+  return leastSum(known, {access->scalarOffset, pointer == access->base ? access->address : nullptr},
+                  static_cast<i32>(low->least) + immediate(node, "offset"));
+}
+
+bool reachesScratch(const KnownValues& known, const MemoryAccess& access) {
+  return access.space == Space::Scratch ||
+         (access.space == Space::Buffer && known.of(access.base, 3) == Value{Value::Kind::ScratchResource});
+}
+
+void checkExtents(const Subject& subject, const KnownValues& known, const Node& node, Findings& findings) {
+  const auto& access = node.effects().memory;
+  if (!access) return;
+  if (access->space == Space::Lds) {
+    checkLds(subject, known, node, *access, findings);
+  } else if (reachesScratch(known, *access)) {
+    checkScratch(subject, known, node, *access, findings);
+  } else if (const std::optional<u64> start = argumentOffset(known, node)) {
+    checkArguments(subject, *start, node, *access, findings);
+  }
+}
+
+}  // namespace gcnkit::check

@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "check/register_set.h"
+#include "check/rules.h"
+
+// After a page fault the hardware replays a whole clause: a run of scalar, or of vector, memory instructions.
+namespace gcnkit::check {
+namespace {
+
+using isa::Access;
+using isa::Pipe;
+
+enum class Kind : u8 { Scalar, Vector, None };
+
+Kind kindOf(const isa::Effects& effects) {
+  if (effects.pipe == Pipe::ScalarMemory) return Kind::Scalar;
+  return effects.pipe == Pipe::VectorMemory || effects.pipe == Pipe::Flat ? Kind::Vector : Kind::None;
+}
+
+// An atomic is a clause by itself, and may return into its own data.
+bool joinsClauses(const isa::Effects& effects) {
+  return kindOf(effects) != Kind::None && !effects.has(isa::Trait::Atomic);
+}
+
+const Access* clobbered(const isa::Effects& reader, const isa::Effects& writer) {
+  const auto found = std::ranges::find_if(reader.reads, [&](const Access& read) {
+    return read.purpose != isa::Purpose::Data &&
+           std::ranges::any_of(writer.writes, [&](const Access& write) { return write.overlaps(read); });
+  });
+  return found == reader.reads.end() ? nullptr : &*found;
+}
+
+class Clause {
+ public:
+  Clause(const Subject& subject, Findings& findings) : subject_(subject), findings_(findings) {}
+
+  void add(const Node& node) {
+    const isa::Effects& effects = node.effects();
+    const bool follows = !members_.empty() && members_.back()->nextAddress() == node.address &&
+                         kindOf(members_.back()->effects()) == kindOf(effects);
+    if (!follows || !joinsClauses(effects)) end();
+    if (!joinsClauses(effects)) return;
+    members_.push_back(&node);
+    for (const Access& read : effects.reads) addresses_.add(read);
+    if (!overwriter_ &&
+        std::ranges::any_of(effects.writes, [&](const Access& write) { return addresses_.meets(write); }))
+      overwriter_ = &node;
+  }
+
+  void end() {
+    if (members_.empty()) return;
+    if (overwriter_ != nullptr) judge(*overwriter_);
+    members_.clear();
+    addresses_.reset();
+    overwriter_ = nullptr;
+  }
+
+ private:
+  void judge(const Node& overwriter) {
+    const bool alone = members_.size() == 1;
+    // By itself a load lands whole or not at all, unless it is scalar and wider than a dword.
+    if (alone && (kindOf(overwriter.effects()) == Kind::Vector || overwriter.effects().writes[0].count == 1))
+      return;
+    for (const Node* reader : members_) {
+      const Access* address = clobbered(reader->effects(), overwriter.effects());
+      if (address == nullptr) continue;
+      const bool certain = subject_.object.targetId().xnack.has_value();
+      Finding finding{
+          .severity = certain ? Severity::Error : Severity::Warning,
+          .rule = "xnack-replay",
+          .address = overwriter.address,
+          .message = fmt::format("this load overwrites {}, which is needed again if XNACK replays {}",
+                                 address->name(), alone ? "it" : "its clause"),
+          .fix = "load into other registers, or build for xnack-"};
+      if (reader != &overwriter) finding.notes.push_back({reader->address, "it is an address here"});
+      findings_.push_back(std::move(finding));
+      return;
+    }
+  }
+
+  const Subject& subject_;
+  Findings& findings_;
+  std::vector<const Node*> members_;
+  RegisterSet addresses_;
+  const Node* overwriter_ = nullptr;
+};
+
+}  // namespace
+
+void checkXnack(const Subject& subject, Findings& findings) {
+  if (!subject.target.has(Feature::Xnack) || subject.object.targetId().xnack == false) return;
+  Clause clause(subject, findings);
+  for (const Node& node : subject.graph.nodes()) clause.add(node);
+  clause.end();
+}
+
+}  // namespace gcnkit::check

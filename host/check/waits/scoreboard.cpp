@@ -1,0 +1,119 @@
+#include "check/waits/scoreboard.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace gcnkit::check {
+
+bool Pending::sameSlot(const Pending& other) const {
+  const auto key = [](const Pending& one) {
+    return std::tie(one.result.first, one.result.count, one.result.half, one.event.counter, one.event.inOrder,
+                    one.writesInOrder);
+  };
+  return key(*this) == key(other);
+}
+
+WaitModel::WaitModel(const Target& target, const Graph& graph)
+    : counters(target),
+      uses(graph, [&](const Decoded& decoded) { return counters.useBy(decoded); }),
+      halvesShareWrites(target.generation == Generation::Gfx11) {}
+
+const isa::Access* WaitModel::conflict(const Pending& pending, const Node& node) const {
+  const isa::Effects& effects = node.effects();
+  const auto touches = [&](const isa::Access& access) {
+    if (!access.overlaps(pending.result)) return false;
+    const bool otherHalf = access.half != isa::Half::Whole && pending.result.half != isa::Half::Whole &&
+                           access.half != pending.result.half;
+    return !otherHalf || (halvesShareWrites && !effects.isMemory());
+  };
+  if (const auto read = std::ranges::find_if(effects.reads, touches); read != effects.reads.end())
+    return &*read;
+  const CounterUse& use = uses[node];
+  if (use.writesInOrder && pending.writesInOrder && use.events[0].counter == pending.event.counter)
+    return nullptr;
+  const auto write = std::ranges::find_if(effects.writes, touches);
+  return write == effects.writes.end() ? nullptr : &*write;
+}
+
+Wait Scoreboard::needed(const WaitModel& model, const Node& node) const {
+  Wait wait;
+  if (pending_.empty() || !busy_.meetsAny(node.effects())) return wait;
+  for (const Pending& pending : pending_) {
+    if (model.conflict(pending, node) != nullptr) wait.tighten(pending.event.counter, pending.weakestWait());
+  }
+  return wait;
+}
+
+template <class Predicate>
+void Scoreboard::retire(Predicate landed) {
+  if (std::erase_if(pending_, landed) == 0) return;
+  busy_.reset();
+  for (const Pending& pending : pending_) busy_.add(pending.result);
+}
+
+void Scoreboard::apply(const Wait& wait, const Node* node) {
+  std::array<const Node*, kCounters> lastCovered{};
+  for (const Pending& pending : pending_) {
+    if (pending.isCoveredBy(wait)) lastCovered[static_cast<unsigned>(pending.event.counter)] = pending.load;
+  }
+  retire([&](const Pending& pending) { return pending.isCoveredBy(wait); });
+  for (Pending& pending : pending_) {
+    if (node == nullptr || wait[pending.event.counter] == Wait::kAny) continue;
+    pending.lastWait = node;
+    pending.lastCovered = lastCovered[static_cast<unsigned>(pending.event.counter)];
+  }
+}
+
+void Scoreboard::count(const Event& event, u8 capacity) {
+  bool full = false;
+  for (Pending& pending : pending_) {
+    if (pending.event.counter == event.counter && pending.event.inOrder)
+      full |= ++pending.younger >= capacity;
+  }
+  if (full)
+    retire([&](const Pending& pending) {
+      return pending.event.counter == event.counter && pending.younger >= capacity;
+    });
+}
+
+void Scoreboard::step(const WaitModel& model, const Node& node) {
+  if (const Wait missing = needed(model, node); missing.waits()) apply(missing, nullptr);
+  const CounterUse& use = model.uses[node];
+  if (use.wait.waits()) apply(use.wait, &node);
+  if (node.callsUnknown) *this = {};
+  if (busy_[isa::kScc] && node.name() == "s_barrier_wait") {
+    retire([](const Pending& pending) { return pending.result.first == isa::kScc; });
+  }
+
+  for (const Event& event : use.counted()) {
+    if (event.inOrder) count(event, model.counters.capacity(event.counter));
+    for (const isa::Access& result : node.effects().writes) {
+      const Pending added{
+          .result = result, .event = event, .writesInOrder = use.writesInOrder, .load = &node};
+      if (busy_[result.first])
+        std::erase_if(pending_, [&](const Pending& pending) { return pending.sameSlot(added); });
+      pending_.push_back(added);
+      busy_.add(result);
+    }
+  }
+}
+
+bool Scoreboard::join(const Scoreboard& other) {
+  bool changed = false;
+  for (const Pending& theirs : other.pending_) {
+    const auto ours =
+        std::ranges::find_if(pending_, [&](const Pending& pending) { return pending.sameSlot(theirs); });
+    if (ours == pending_.end()) {
+      pending_.push_back(theirs);
+    } else if (theirs.younger < ours->younger) {
+      *ours = theirs;
+    } else {
+      continue;
+    }
+    changed = true;
+  }
+  busy_ |= other.busy_;
+  return changed;
+}
+
+}  // namespace gcnkit::check

@@ -1,0 +1,196 @@
+#include "check/check.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Parallel.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "cli/commands.h"
+#include "cli/source_options.h"
+#include "hip/environment.h"
+#include "object/bundle.h"
+#include "object/source_text.h"
+#include "object/statements.h"
+#include "target/input_error.h"
+
+namespace gcnkit::cli {
+namespace {
+
+using Bytes = std::span<const std::byte>;
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// Mapped, not read: a library can be over a gigabyte.
+std::unique_ptr<llvm::MemoryBuffer> mapFile(const std::string& file) {
+  std::error_code missing;
+  if (std::filesystem::exists(file, missing) && !std::filesystem::is_regular_file(file, missing)) {
+    throw InputError(file + ": not a regular file");
+  }
+  auto buffer = llvm::MemoryBuffer::getFile(file, false, false);
+  if (!buffer) throw InputError(fmt::format("{}: {}", file, buffer.getError().message()));
+  return std::move(*buffer);
+}
+
+TargetId targetNamedIn(const std::string& source) {
+  for (const Statement& statement : splitStatements(readSourceText(source), source)) {
+    const llvm::StringRef id = llvm::StringRef(statement.operands).trim('"');
+    if (statement.is(".amdgcn_target") && id.contains("gfx"))
+      return TargetId::parse(id.substr(id.find("gfx")));
+  }
+  throw InputError(source + " has no .amdgcn_target; choose a target with --arch");
+}
+
+class Check : public Command {
+ public:
+  void declare(Options& options) override {
+    options.required("FILE", "", file_,
+                     "Assembly source, a code object, a bundle, or a HIP program or library");
+    options.optional("--arch", "TARGETS", arch_, "A target such as gfx90a:xnack-, a comma list, or all");
+    options.repeated("--kernel", "NAME", kernels_, "Check only this kernel");
+    options.optional("--dynamic-lds", "BYTES", dynamicLds_, "The LDS that a launch adds to what is declared");
+    options.flag("--pedantic", options_.pedantic, "Also list waits and nops that are stronger than needed");
+    options.flag("--json", json_, "Print each report to standard output as a line of JSON");
+    options.flag("--sarif", sarif_, "Print the reports to standard output as SARIF");
+    sourceOptions_.declare(options);
+  }
+
+  int run() override {
+    if (json_ && sarif_) throw InputError("choose one of --json and --sarif");
+    if (!dynamicLds_.empty() && !llvm::to_integer(dynamicLds_, options_.dynamicLdsBytes.emplace(), 10)) {
+      throw InputError(fmt::format("--dynamic-lds takes a number of bytes, not '{}'", dynamicLds_));
+    }
+    if (!arch_.empty()) {
+      setenv(hip::kArchVariable, arch_.c_str(), 1);  // so that it is read just as `gcnkit exec` reads it
+      targets_ = hip::targetsFromEnvironment();
+    }
+    checkFile();
+    for (const std::string& name : kernels_) {
+      if (!kernelsFound_.contains(name)) throw InputError(fmt::format("{} has no kernel '{}'", file_, name));
+    }
+    if (kernelCount_ == 0) {
+      throw InputError(fmt::format("{} has no kernel{}", file_, arch_.empty() ? "" : " for " + arch_));
+    }
+
+    if (sarif_) fmt::print("{}", renderSarif(reports_));
+    const std::size_t errors = std::ranges::count(reports_, Severity::Error, &Diagnostic::severity);
+    if (!json_ && !sarif_) {
+      fmt::print("{} and {} in {} of {}\n", counted(errors, "error"),
+                 counted(reports_.size() - errors, "warning"), counted(instructions_, "instruction"),
+                 counted(kernelCount_, "kernel"));
+    }
+    return errors == 0 ? kFine : kCheckerError;
+  }
+
+ private:
+  void checkFile() {
+    const auto buffer = mapFile(file_);
+    const Bytes bytes = std::as_bytes(std::span(buffer->getBufferStart(), buffer->getBufferSize()));
+    try {
+      if (const auto bundles = isBundle(bytes) ? bytes : bundlesOfHostFile(bytes)) {
+        checkBundles(*bundles);
+        return;
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", file_, error.what()));
+    }
+    if (!buffer->getBuffer().starts_with("\177ELF")) {
+      checkSource();
+      return;
+    }
+    const auto object = CodeObject::parse({bytes.begin(), bytes.end()}, file_);
+    if (!isChosen(object->targetId())) {
+      throw InputError(fmt::format("{} is for {}, not {}", file_, object->targetId().text(), arch_));
+    }
+    checkObject(*object, "");
+  }
+
+  void checkSource() {
+    if (targets_.empty()) targets_.push_back(targetNamedIn(file_));
+    for (const TargetId& target : targets_) {
+      Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
+      fmt::print(stderr, "{}", assembled.warnings);
+      checkObject(*CodeObject::parse(std::move(assembled.codeObject), file_),
+                  targets_.size() > 1 ? "for " + target.text() : "");
+    }
+  }
+
+  void checkBundles(Bytes bundles) {
+    std::set<std::string> unknownTargets;
+    unsigned number = 0;
+    forEachBundled(bundles, [&](std::string_view id, Bytes bytes) {
+      const std::string name = fmt::format("code object {}", ++number);
+      if (findTarget(id.substr(0, id.find(':'))) == nullptr) {
+        if (targets_.empty() && unknownTargets.emplace(id).second) {
+          fmt::print(stderr, "gcnkit: note: the code for {} is not checked, as gcnkit lacks that target\n",
+                     id);
+        }
+      } else if (isChosen(TargetId::parse(id))) {
+        checkObject(*CodeObject::parse({bytes.begin(), bytes.end()}, name),
+                    fmt::format("in {}, for {}", name, id));
+      }
+    });
+  }
+
+  bool isChosen(const TargetId& id) const {
+    return targets_.empty() || std::ranges::any_of(targets_, [&](const TargetId& chosen) {
+             return id.runsOn(chosen) || chosen.runsOn(id);
+           });
+  }
+
+  // `context` tells this object's reports from those of the others.
+  void checkObject(const CodeObject& object, const std::string& context) {
+    std::vector<const Kernel*> chosen;
+    for (const Kernel& kernel : object.kernels()) {
+      if (!kernels_.empty() && std::ranges::count(kernels_, kernel.name) == 0) continue;
+      chosen.push_back(&kernel);
+      if (!kernels_.empty()) kernelsFound_.insert(kernel.name);
+    }
+    std::vector<CheckResult> results(chosen.size());
+    llvm::parallelFor(0, chosen.size(), [&](std::size_t index) {
+      results[index] = checkKernel(object, *chosen[index], options_);
+    });
+    kernelCount_ += chosen.size();
+    for (CheckResult& result : results) {
+      instructions_ += result.instructions;
+      for (Diagnostic& diagnostic : result.diagnostics) report(std::move(diagnostic), context);
+    }
+  }
+
+  // Kernels share functions, and targets share source, so the same report can come again.
+  void report(Diagnostic diagnostic, const std::string& context) {
+    if (!shown_.insert(render(diagnostic)).second) return;
+    if (!context.empty()) diagnostic.notes.push_back({.message = context});
+    if (json_) fmt::print("{}", renderJson(diagnostic));
+    if (!json_ && !sarif_) fmt::print(stderr, "{}", render(diagnostic));
+    reports_.push_back(std::move(diagnostic));
+  }
+
+  std::string file_;
+  std::string arch_;
+  std::string dynamicLds_;
+  std::vector<std::string> kernels_;
+  bool json_ = false;
+  bool sarif_ = false;
+  SourceOptions sourceOptions_;
+  CheckOptions options_;
+  std::vector<TargetId> targets_;
+
+  std::vector<Diagnostic> reports_;
+  std::set<std::string> shown_;
+  std::set<std::string> kernelsFound_;
+  std::size_t kernelCount_ = 0;
+  std::size_t instructions_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> checkCommand() { return std::make_unique<Check>(); }
+
+}  // namespace gcnkit::cli
