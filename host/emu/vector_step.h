@@ -47,6 +47,21 @@ void finishPartialStep(Wave& wave, const Step* step);
 
 namespace lane_loop {
 
+// A pair of floats is put together and taken apart by its members. Cast as a whole, it becomes a vector of
+// two, and clang then leaves the loop over lanes scalar.
+template <class T>
+[[gnu::always_inline]] inline T fromWords(isa::Words<sizeof(T) / 4> words) {
+  if constexpr (!isa::kParameter<T>.type.packed) {
+    return bitCast<T>(words);
+  } else if constexpr (isa::kParameter<T>.role == isa::Role::Old) {
+    return {fromWords<decltype(T::value)>(words)};
+  } else if constexpr (sizeof(T) == 4) {
+    return {bitCast<decltype(T::low)>(static_cast<u16>(words.at[0])), bitCast<decltype(T::low)>(static_cast<u16>(words.at[0] >> 16))};
+  } else {
+    return {bitCast<decltype(T::low)>(words.at[0]), bitCast<decltype(T::low)>(words.at[1])};
+  }
+}
+
 template <class T>
 [[gnu::always_inline]] inline T argument(const Wave& wave, LaneArgument from, unsigned first, unsigned lane) {
   using isa::Role;
@@ -58,7 +73,7 @@ template <class T>
     } else {
       isa::Words<sizeof(T) / 4> words;
       for (int word = 0; word < int{sizeof(T) / 4}; ++word) words.at[word] = row[word * from.gap * kRow];
-      return bitCast<T>(words);
+      return fromWords<T>(words);
     }
   } else if constexpr (kRole == Role::Flag || kRole == Role::Vcc) {
     return T{(wave.file[from.slot + first / 32] >> first % 32 & 1U << lane) != 0};
@@ -82,6 +97,17 @@ struct Results {
   void set(unsigned lane, isa::Flagged<T> result) {
     set(lane, result.value);
     set(lane, result.flag);
+  }
+
+  // By members, for the reason given at fromWords.
+  template <class T>
+  [[gnu::always_inline]] void set(unsigned lane, const isa::Pair<T>& pair) {
+    if constexpr (sizeof(T) == 2) {
+      rows[0][lane] = bitCast<u16>(pair.low) | u32{bitCast<u16>(pair.high)} << 16;
+    } else {
+      rows[0][lane] = bitCast<u32>(pair.low);
+      rows[1][lane] = bitCast<u32>(pair.high);
+    }
   }
 
   template <class T>

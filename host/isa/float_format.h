@@ -108,17 +108,10 @@ constexpr Rounding roundingOf(Mode mode) {
   return static_cast<Rounding>(mode.value >> (sizeof(T) == 4 ? 0 : 2) & 3);
 }
 
-// Through an integer: clang would make a vector of two f16 values, and then not vectorise the lanes.
-template <class T>
-constexpr Pair<T> pairOf(T low, T high) {
-  if constexpr (sizeof(T) == 2) return bitCast<Pair<T>>(bitCast<u16>(low) | u32{bitCast<u16>(high)} << 16);
-  return {low, high};
-}
-
 // A function of single values, on both halves of pairs.
 template <auto kFunction, class... T>
 [[gnu::always_inline]] inline auto onHalves(Pair<T>... sources) {
-  return pairOf(kFunction(sources.low...), kFunction(sources.high...));
+  return Pair<decltype(kFunction(sources.low...))>{kFunction(sources.low...), kFunction(sources.high...)};
 }
 
 }  // namespace gcnkit::isa::fp

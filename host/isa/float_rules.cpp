@@ -30,8 +30,11 @@ FloatRules floatRulesOf(std::string_view mnemonic, const Target& target) {
   if (is({"dot2"}) && sinceCdna2) rules.singles = rules.others = Flushed;
   if (is({"rcp", "rsq", "sqrt", "exp", "log"})) rules.singles = FlushedInside;
 
-  rules.roundsToNearest = is({"rcp", "rsq", "sqrt", "exp", "log", "sin", "cos", "dot", "cvt_pk_f16_f32",
-                              "cvt_norm", "cvt_pknorm", "cvt_pk_norm"});
+  const bool approximate = is({"rcp", "rsq", "sqrt", "exp", "log", "sin", "cos", "dot"});
+  const bool exact = is({"cvt_f32_ubyte", "cvt_f64_u32"});
+  if (approximate || exact || is({"cvt_pk_f16_f32"})) rules.rounding = fp::Rounding::Nearest;
+  if (is({"trig_preop"})) rules.rounding = fp::Rounding::TowardZero;
+
   rules.ignoresClamp = is({"dot2"}) && sinceGfx11;
   rules.repeatsConstants =
       is({"dot2acc", "dot2_f16_f16"}) || (is({"dot2"}) && name.ends_with("bf16") && sinceGfx11);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
+#include "isa/float_format.h"
 #include "isa/signature.h"
 #include "target/target.h"
 
@@ -19,7 +21,7 @@ enum class Denormals : u8 {
 struct FloatRules {
   Denormals singles = Denormals::ByMode;
   Denormals others = Denormals::ByMode;  // f16 and f64
-  bool roundsToNearest = false;
+  std::optional<fp::Rounding> rounding;
   bool ignoresClamp = false;
   bool repeatsConstants = false;  // an inline constant fills both halves of a packed source
   // Its f32 and f64 values only pass through IEEE operations, so a CPU's flush-to-zero mode suits it.

@@ -16,11 +16,11 @@ template <class T>
 [[gnu::always_inline]] inline T uniformArgument(const Wave& wave, const HotArgument& from) {
   const u32 low = wave.file[from.low] | from.constants[0];
   if constexpr (sizeof(T) == 8) {
-    return bitCast<T>(u64{wave.file[from.high] | from.constants[1]} << 32 | low);
+    return lane_loop::fromWords<T>({low, wave.file[from.high] | from.constants[1]});
   } else if constexpr (sizeof(T) == 2) {
     return bitCast<T>(static_cast<u16>(low >> from.high));
   } else {
-    return bitCast<T>(low);
+    return lane_loop::fromWords<T>({low});
   }
 }
 
@@ -40,7 +40,7 @@ struct Reader<T, false> {
     if constexpr (kRole == isa::Role::Clamp) {
       return {false};
     } else if constexpr (sizeof(T) == 8) {
-      return bitCast<T>(isa::Words<2>{(wave.file + low + first)[lane], (wave.file + high + first)[lane]});
+      return lane_loop::fromWords<T>({(wave.file + low + first)[lane], (wave.file + high + first)[lane]});
     } else {
       return lane_loop::argument<T>(wave, {.slot = low, .shift = static_cast<u8>(high)}, first, lane);
     }

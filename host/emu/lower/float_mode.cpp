@@ -15,7 +15,7 @@ bool hostFlushes(isa::ValueType type, const isa::FloatRules& rules) {
 FloatMode::FloatMode(const Lowering& lowering, isa::ValueType type, const isa::FloatRules& rules) {
   if (type.number != isa::Number::Float && type.number != isa::Number::Mixed) return;
   const u32 mode = lowering.setting.mode >> (type.bits == 32 ? 0 : 2);
-  if (!rules.roundsToNearest) rounding = static_cast<isa::fp::Rounding>(mode & 3);
+  rounding = rules.rounding.value_or(static_cast<isa::fp::Rounding>(mode & 3));
   const Denormals denormals = rules.denormals(type);
   const bool always = denormals == Denormals::Flushed || denormals == Denormals::FlushedInside;
   flushesSources = always || (denormals == Denormals::ByMode && (mode & 0x10) == 0);

@@ -10,6 +10,7 @@ namespace {
 bool keepsOtherHalf(const Lowering& lowering) {
   const std::string_view name = lowering.name();
   if (name.starts_with("s_") || name.starts_with("v_s_")) return false;
+  if (name == "v_sat_pk_u8_i16") return lowering.target.has(Feature::True16);
   if (lowering.target.has(Feature::KeepsHighHalf)) return true;
   if (lowering.target.generation == Generation::Gfx8 || name.find("_legacy_") != std::string::npos)
     return false;

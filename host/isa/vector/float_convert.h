@@ -11,10 +11,10 @@ To converted(From x) {
   return static_cast<To>(x);
 }
 
-// Compilers convert a u32 by a subtraction, which makes zero negative when rounding down.
-template <class T>
-T fromUnsigned(u32 x) {
-  return static_cast<T>(static_cast<i32>(x >> 16)) * 65536 + static_cast<T>(static_cast<i32>(x & 0xffff));
+// Compilers convert an unsigned number by a subtraction, which makes zero negative when rounding down.
+inline f32 fromUnsigned(u32 x) {
+  const auto asSigned = static_cast<f32>(static_cast<i32>(x));
+  return static_cast<i32>(x) >= 0 ? asSigned : static_cast<f32>(x);
 }
 
 template <unsigned kIndex>
@@ -57,7 +57,7 @@ inline f32 roundedByMode(f32 x, Mode mode) {
 
 template <auto kFunction, class T>
 [[gnu::always_inline]] inline auto packTwo(T low, T high) {
-  return pairOf(kFunction(low), kFunction(high));
+  return onHalves<kFunction>(Pair<T>{low, high});
 }
 
 }  // namespace fp
@@ -69,11 +69,14 @@ inline constexpr auto v_cvt_f64_f32 = fp::converted<f64, f32>;
 inline constexpr auto v_cvt_f32_bf16 = fp::widened;
 
 inline f16 v_cvt_f16_i16(i16 x) { return fp::narrow<f16>(x); }
-inline f16 v_cvt_f16_u16(u16 x) { return fp::narrow<f16>(x); }
+inline f16 v_cvt_f16_u16(u16 x) {
+  const f32 asSigned = static_cast<i16>(x);  // see fromUnsigned
+  return fp::narrow<f16>(asSigned + (x > 0x7fff ? 65536.0F : 0.0F));
+}
 inline constexpr auto v_cvt_f32_i32 = fp::converted<f32, i32>;
 inline constexpr auto v_cvt_f64_i32 = fp::converted<f64, i32>;
-inline constexpr auto v_cvt_f32_u32 = fp::fromUnsigned<f32>;
-inline constexpr auto v_cvt_f64_u32 = fp::fromUnsigned<f64>;
+inline constexpr auto v_cvt_f32_u32 = fp::fromUnsigned;
+inline constexpr auto v_cvt_f64_u32 = fp::converted<f64, u32>;
 inline constexpr auto v_cvt_f32_ubyte0 = fp::fromByte<0>;
 inline constexpr auto v_cvt_f32_ubyte1 = fp::fromByte<1>;
 inline constexpr auto v_cvt_f32_ubyte2 = fp::fromByte<2>;
@@ -93,7 +96,7 @@ inline constexpr auto v_cvt_rpi_i32_f32 = v_cvt_nearest_i32_f32;
 inline constexpr auto v_cvt_norm_i16_f16 = fp::toNormalised<i16, f16>;
 inline constexpr auto v_cvt_norm_u16_f16 = fp::toNormalised<u16, f16>;
 
-inline Pair<f16> v_pack_b32_f16(f16 low, f16 high) { return fp::pairOf(low, high); }
+inline Pair<f16> v_pack_b32_f16(f16 low, f16 high) { return {low, high}; }
 inline constexpr auto v_cvt_pk_f16_f32 = fp::packTwo<v_cvt_f16_f32, f32>;
 inline constexpr auto v_cvt_pk_bf16_f32 = fp::packTwo<fp::nearestBf16, f32>;
 inline constexpr auto v_cvt_pk_rtz_f16_f32 = fp::packTwo<fp::halfTowardZero, f32>;

@@ -11,7 +11,7 @@ struct CubeFace {
   f32 id, s, t, major;
 };
 
-inline CubeFace cubeFace(f32 x, f32 y, f32 z) {
+[[gnu::always_inline]] inline CubeFace cubeFace(f32 x, f32 y, f32 z) {
   if (absolute(z) >= absolute(x) && absolute(z) >= absolute(y))
     return {z < 0 ? 5.0F : 4.0F, z < 0 ? -x : x, -y, z};
   if (absolute(y) >= absolute(x)) return {y < 0 ? 3.0F : 2.0F, x, y < 0 ? -z : z, y};

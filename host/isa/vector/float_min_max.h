@@ -44,7 +44,7 @@ template <auto kFirst, auto kSecond, class T>
 
 template <auto kFunction, class... T>
 [[gnu::always_inline]] inline Pair<f16> chooseOnHalves(Pair<T>... sources, Mode mode) {
-  return pairOf(kFunction(sources.low..., mode), kFunction(sources.high..., mode));
+  return {kFunction(sources.low..., mode), kFunction(sources.high..., mode)};
 }
 
 template <auto kMin, auto kMax, class T>
