@@ -56,7 +56,8 @@ template <class T>
   } else if constexpr (isa::kParameter<T>.role == isa::Role::Old) {
     return {fromWords<decltype(T::value)>(words)};
   } else if constexpr (sizeof(T) == 4) {
-    return {bitCast<decltype(T::low)>(static_cast<u16>(words.at[0])), bitCast<decltype(T::low)>(static_cast<u16>(words.at[0] >> 16))};
+    return {bitCast<decltype(T::low)>(static_cast<u16>(words.at[0])),
+            bitCast<decltype(T::low)>(static_cast<u16>(words.at[0] >> 16))};
   } else {
     return {bitCast<decltype(T::low)>(words.at[0]), bitCast<decltype(T::low)>(words.at[1])};
   }

@@ -17,7 +17,8 @@ template <class T>
   constexpr T kDown = powerOfTwo<T>(-kDivisionScale<T>);
   constexpr T kLargestInvertible = powerOfTwo<T>(Format<T>::kBias - 1);
   constexpr Signed<T> kWideGap = sizeof(T) == 4 ? 96 : 768;
-  constexpr Signed<T> kSmallExponent = sizeof(T) == 4 ? 23 : 53;
+  // The manuals give 23 for f32, which loses a bit of some remainders.
+  constexpr Signed<T> kSmallExponent = Format<T>::kFractionBits + 1;
 
   const bool hugeQuotient = exponentField(numerator) - exponentField(denominator) >= kWideGap;
   const bool tinyQuotient = absolute(numerator) * kLargestInvertible < absolute(denominator);
