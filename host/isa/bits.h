@@ -27,13 +27,15 @@ constexpr T shiftRight(T value, u32 count) {
 constexpr u32 multiplyHigh(u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); }
 constexpr i32 multiplyHigh(i32 a, i32 b) { return static_cast<i32>(i64{a} * b >> 32); }
 
+// The carry out of the top bit, by logic alone: vector units have no cheap unsigned compare.
 constexpr Flagged<u32> addWithCarry(u32 a, u32 b, bool carry) {
   const u32 sum = a + b + carry;
-  return {sum, carry ? sum <= a : sum < a};
+  return {sum, static_cast<i32>((a & b) | ((a | b) & ~sum)) < 0};
 }
 
 constexpr Flagged<u32> subtractWithBorrow(u32 a, u32 b, bool borrow) {
-  return {a - b - borrow, borrow ? a <= b : a < b};
+  const Flagged<u32> sum = addWithCarry(a, ~b, !borrow);
+  return {sum.value, !sum.flag};
 }
 
 template <class T>

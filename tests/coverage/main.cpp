@@ -51,8 +51,11 @@ bool report(const Target& target, bool explain) {
   std::set<std::string> all;
   std::map<std::string, std::string> refused;
   bool sound = true;
-  for (const isa::Instruction& instruction : sampleInstructions(target, target.defaultWaveSize())) {
-    const std::optional<std::string> refusal = refusalOf(target, instruction);
+  for (const Form& form : sampleInstructions(target, target.defaultWaveSize())) {
+    const isa::Instruction& instruction = form.front();
+    const bool runs =
+        std::ranges::any_of(form, [&](const auto& sample) { return !refusalOf(target, sample); });
+    const std::optional<std::string> refusal = runs ? std::nullopt : refusalOf(target, instruction);
     all.insert(instruction.mnemonic);
     if (inScope(instruction)) {
       wanted.insert(instruction.mnemonic);

@@ -18,6 +18,9 @@
 namespace gcnkit {
 namespace {
 
+// Zero names no hardware register, message or barrier. These name MODE, a clock and the workgroup's barrier.
+constexpr i64 kSelectors[] = {1, 0x83, -1};
+
 class Sampler {
  public:
   Sampler(const Target& target, unsigned waveSize)
@@ -36,7 +39,7 @@ class Sampler {
 
   // Tries the opcode with v0 or s0 in each register operand until it decodes on this target. An opcode of
   // another generation decodes as nothing, or as some instruction that this target does have.
-  std::optional<isa::Instruction> sample(unsigned opcode) {
+  std::optional<isa::Instruction> sample(unsigned opcode, i64 immediate = 0) {
     const llvm::MCInstrDesc& description = machine_.instructions->get(opcode);
     if (description.isPseudo() || description.isPreISelOpcode() || description.getSize() == 0)
       return std::nullopt;
@@ -48,7 +51,7 @@ class Sampler {
       for (unsigned index = 0; const llvm::MCOperandInfo& operand : description.operands()) {
         instruction.addOperand(isRegister(operand)
                                    ? llvm::MCOperand::createReg((scalars >> index++ & 1) != 0 ? sgpr_ : vgpr_)
-                                   : llvm::MCOperand::createImm(0));
+                                   : llvm::MCOperand::createImm(immediate));
       }
       if (auto decoded = encodeAndDecode(instruction)) return decoded;
       if (!mayExist(opcode)) break;
@@ -97,9 +100,9 @@ std::set<unsigned> linesNotOnTarget(const Target& target, const std::string& sou
 
 }  // namespace
 
-std::vector<isa::Instruction> sampleInstructions(const Target& target, unsigned waveSize) {
+std::vector<Form> sampleInstructions(const Target& target, unsigned waveSize) {
   Sampler sampler(target, waveSize);
-  std::map<std::string, isa::Instruction> byText;
+  std::map<std::string, Form> byText;
   std::map<std::string, unsigned> lineOfMnemonic;
   std::string source;
   for (unsigned opcode = 0; opcode < sampler.opcodes(); ++opcode) {
@@ -107,15 +110,21 @@ std::vector<isa::Instruction> sampleInstructions(const Target& target, unsigned 
     if (!sample) continue;
     if (lineOfMnemonic.try_emplace(sample->mnemonic, lineOfMnemonic.size() + 1).second)
       source += sample->mnemonic + "\n";
-    byText.try_emplace(sample->text, std::move(*sample));
+    Form& form = byText[sample->text];
+    if (!form.empty()) continue;
+    form.push_back(std::move(*sample));
+    if (!form.front().mnemonic.starts_with("s_")) continue;
+    for (const i64 immediate : kSelectors) {
+      if (auto other = sampler.sample(opcode, immediate)) form.push_back(std::move(*other));
+    }
   }
 
   const std::set<unsigned> absent = linesNotOnTarget(target, source);
-  std::vector<isa::Instruction> samples;
-  for (auto& [text, sample] : byText) {
-    if (!absent.contains(lineOfMnemonic.at(sample.mnemonic))) samples.push_back(std::move(sample));
+  std::vector<Form> forms;
+  for (auto& [text, form] : byText) {
+    if (!absent.contains(lineOfMnemonic.at(form.front().mnemonic))) forms.push_back(std::move(form));
   }
-  return samples;
+  return forms;
 }
 
 }  // namespace gcnkit

@@ -1,0 +1,1 @@
+gcnkit_add_tests(emu gcnkit_emu)
