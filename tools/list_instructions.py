@@ -57,9 +57,7 @@ def definitions(families: list[Family]) -> str:
 
 
 def steps(family: Family) -> str:
-    rows = [
-        f'{{"{name}", {family.unit}Step<isa::{name}>}}' for name in family.instructions
-    ]
+    rows = [f'{{"{name}", {family.unit}Step<isa::{name}>}}' for name in family.instructions]
     return (
         f'#include "emu/{family.unit}_step.h"\n{family.include}'
         f"namespace gcnkit::emu {{\n{table('NamedHandler', family.table, rows)}}}\n"

@@ -32,6 +32,7 @@ const isa::Instruction& Program::instructionAt(u64 address) {
 
 void Program::lower(Block& block, u32 mode) {
   const Setting setting{*object_.targetId().target, kernel_.descriptor, mode, imageAddress_};
+  const isa::CrashGuard guard;
   for (u64 address = block.address;;) {
     const isa::Instruction& instruction = instructionAt(address);
     const std::size_t stepsBefore = block.steps.size();

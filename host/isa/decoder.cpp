@@ -2,6 +2,7 @@
 
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
 #include <llvm/MC/MCInst.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstring>
@@ -12,6 +13,9 @@
 
 namespace gcnkit::isa {
 namespace {
+
+std::mutex guardLock;
+unsigned guards = 0;
 
 class Disassembler {
  public:
@@ -24,12 +28,15 @@ class Disassembler {
     llvm::MCInst instruction;
     const llvm::ArrayRef bytes(reinterpret_cast<const u8*>(code.data()), code.size());
     std::string text;
-    if (disassembler_->getInstruction(instruction, size, bytes, 0, llvm::nulls()) ==
-        llvm::MCDisassembler::Success) {
+    const CrashGuard guard;
+    const bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
+      if (disassembler_->getInstruction(instruction, size, bytes, 0, llvm::nulls()) !=
+          llvm::MCDisassembler::Success)
+        return;
       llvm::raw_string_ostream stream(text);
       machine_.printer->printInst(&instruction, 0, "", *machine_.subtarget, stream);
-    }
-    return text;
+    });
+    return survived ? text : std::string();
   }
 
  private:
@@ -46,6 +53,16 @@ std::string print(const Target& target, unsigned waveSize, std::span<const std::
 }
 
 }  // namespace
+
+CrashGuard::CrashGuard() {
+  const std::lock_guard lock(guardLock);
+  if (guards++ == 0) llvm::CrashRecoveryContext::Enable();
+}
+
+CrashGuard::~CrashGuard() {
+  const std::lock_guard lock(guardLock);
+  if (--guards == 0) llvm::CrashRecoveryContext::Disable();
+}
 
 std::optional<Instruction> decode(const Target& target, unsigned waveSize, std::span<const std::byte> code,
                                   u64 address) {

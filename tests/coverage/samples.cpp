@@ -77,6 +77,7 @@ class Sampler {
   unsigned waveSize_;
   isa::LlvmMachine machine_;
   std::unique_ptr<llvm::MCCodeEmitter> emitter_;
+  isa::CrashGuard guard_;
   unsigned vgpr_ = 0;
   unsigned sgpr_ = 0;
 };

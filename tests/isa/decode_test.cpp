@@ -54,6 +54,13 @@ TEST(Definition, EachNameIsDefinedOnce) {
     EXPECT_TRUE(names.insert(definition.name).second) << definition.name;
 }
 
+TEST(Decode, EncodingsThatCrashLlvmAreNoInstruction) {
+  for (const auto& [target, words] : {std::pair{"gfx906", std::array<u32, 3>{0xe04affff, 0xfffcf7ff}},
+                                      {"gfx1201", {0xbed84fff, 0xfcfffd8f}}}) {
+    EXPECT_FALSE(decode(*findTarget(target), 64, std::as_bytes(std::span(words)), 0)) << target;
+  }
+}
+
 TEST(Decode, RandomWordsGiveNothingOrRegistersThatExist) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const Target& target : allTargets()) {
