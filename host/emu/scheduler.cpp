@@ -185,8 +185,8 @@ class Scheduler {
       while (threads_.size() + 1 < wanted && threads_.size() < unclaimed) {
         threads_.emplace_back([this, &helper = helpers_.emplace_back()] { work(helper); });
       }
-    } catch (
-        const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do the work
+    } catch (const std::system_error&) {
+      return;  // the threads that did start do the work
     }
   }
 

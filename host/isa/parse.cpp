@@ -160,6 +160,10 @@ Instruction parseInstruction(std::string_view text) {
     }
     afterComma = beforeComma;
   }
+  // LLVM gives the DPP form of a compare no suffix.
+  const bool dpp =
+      instruction.findModifier("row_mask") != nullptr || instruction.findModifier("dpp8") != nullptr;
+  if (dpp && instruction.encoding.empty()) instruction.encoding = "dpp";
   return instruction;
 }
 

@@ -46,7 +46,7 @@ std::optional<std::string> refusalOf(const Target& target, const isa::Instructio
 }
 
 // A mnemonic runs if every form of it does.
-bool report(const Target& target, bool explain) {
+bool report(const Target& target, bool explain, bool list) {
   std::set<std::string> wanted;
   std::set<std::string> all;
   std::map<std::string, std::string> refused;
@@ -74,6 +74,9 @@ bool report(const Target& target, bool explain) {
   for (const auto& [mnemonic, why] : refused)
     fmt::print("{}{}", explain ? "\n  " : " ", explain ? why : mnemonic);
   fmt::print("\n");
+  if (list) {
+    for (const std::string& mnemonic : all) fmt::print("{}\n", mnemonic);
+  }
   return sound && share >= kGoal;
 }
 
@@ -83,14 +86,15 @@ bool report(const Target& target, bool explain) {
 int main(int count, char** words) try {
   std::vector<std::string_view> arguments(words + 1, words + count);
   const bool explain = std::erase(arguments, "--missing") != 0;
+  const bool list = std::erase(arguments, "--list") != 0;
   if (arguments.empty()) {
     for (const gcnkit::Target& target : gcnkit::allTargets()) arguments.push_back(target.name);
   }
   bool passed = true;
   for (const std::string_view name : arguments)
-    passed &= gcnkit::report(*gcnkit::TargetId::parse(name).target, explain);
+    passed &= gcnkit::report(*gcnkit::TargetId::parse(name).target, explain, list);
   return passed ? 0 : 1;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\nusage: gcnkit-coverage [--missing] [TARGET...]\n", error.what());
+  std::fprintf(stderr, "%s\nusage: gcnkit-coverage [--missing] [--list] [TARGET...]\n", error.what());
   return 2;
 }

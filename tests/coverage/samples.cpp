@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "isa/decoder.h"
+#include "isa/definition.h"
 #include "isa/llvm_machine.h"
 #include "object/clang.h"
 #include "target/input_error.h"
@@ -19,7 +20,8 @@ namespace gcnkit {
 namespace {
 
 // Zero names no hardware register, message or barrier. These name MODE, a clock and the workgroup's barrier.
-constexpr i64 kSelectors[] = {1, 0x83, -1};
+// The last is the op_sel_hi bit, which WMMA must have set.
+constexpr i64 kSelectors[] = {1, 0x83, -1, 8};
 
 class Sampler {
  public:
@@ -53,13 +55,20 @@ class Sampler {
                                    ? llvm::MCOperand::createReg((scalars >> index++ & 1) != 0 ? sgpr_ : vgpr_)
                                    : llvm::MCOperand::createImm(immediate));
       }
-      if (auto decoded = encodeAndDecode(instruction)) return decoded;
+      if (auto decoded = encodeAndDecode(instruction); decoded && !hasVectorMask(*decoded)) return decoded;
       if (!mayExist(opcode)) break;
     }
     return std::nullopt;
   }
 
  private:
+  // The disassembler lets a VGPR stand as a lane mask, which the assembler does not.
+  bool hasVectorMask(const isa::Instruction& instruction) const {
+    const isa::Definition* definition = isa::findDefinition(instruction.mnemonic, target_);
+    return definition != nullptr && definition->signature.takes(isa::Role::Flag) && !instruction.second &&
+           instruction.operands.back().isVector();
+  }
+
   // Image instructions have tens of thousands of opcodes, which differ only in their operands' sizes.
   bool mayExist(unsigned opcode) const {
     return !machine_.instructions->getName(opcode).starts_with("IMAGE");
@@ -114,7 +123,7 @@ std::vector<Form> sampleInstructions(const Target& target, unsigned waveSize) {
     Form& form = byText[sample->text];
     if (!form.empty()) continue;
     form.push_back(std::move(*sample));
-    if (!form.front().mnemonic.starts_with("s_")) continue;
+    if (!form.front().mnemonic.starts_with("s_") && !form.front().mnemonic.starts_with("v_wmma_")) continue;
     for (const i64 immediate : kSelectors) {
       if (auto other = sampler.sample(opcode, immediate)) form.push_back(std::move(*other));
     }
