@@ -12,10 +12,10 @@ To converted(From x) {
 }
 
 // Compilers convert an unsigned number by a subtraction, which makes zero negative when rounding down.
-inline f32 fromUnsigned(u32 x) {
-  const auto asSigned = static_cast<f32>(static_cast<i32>(x));
-  return static_cast<i32>(x) >= 0 ? asSigned : static_cast<f32>(x);
+inline f32 fromUnsignedHalf(u16 x) {
+  return static_cast<f32>(static_cast<i16>(x)) + (x > 0x7fff ? 65536.0F : 0.0F);
 }
+inline f32 fromUnsigned(u32 x) { return fromUnsignedHalf(x >> 16) * 65536 + fromUnsignedHalf(x); }
 
 template <unsigned kIndex>
 f32 fromByte(u32 x) {
@@ -69,10 +69,7 @@ inline constexpr auto v_cvt_f64_f32 = fp::converted<f64, f32>;
 inline constexpr auto v_cvt_f32_bf16 = fp::widened;
 
 inline f16 v_cvt_f16_i16(i16 x) { return fp::narrow<f16>(x); }
-inline f16 v_cvt_f16_u16(u16 x) {
-  const f32 asSigned = static_cast<i16>(x);  // see fromUnsigned
-  return fp::narrow<f16>(asSigned + (x > 0x7fff ? 65536.0F : 0.0F));
-}
+inline f16 v_cvt_f16_u16(u16 x) { return fp::narrow<f16>(fp::fromUnsignedHalf(x)); }
 inline constexpr auto v_cvt_f32_i32 = fp::converted<f32, i32>;
 inline constexpr auto v_cvt_f64_i32 = fp::converted<f64, i32>;
 inline constexpr auto v_cvt_f32_u32 = fp::fromUnsigned;
