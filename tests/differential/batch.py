@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 # Each operation rounds as it is written, and keeps denormals, which gfx803 would flush.
 _BOTH = ["-w", "-I", str(HERE), "-ffreestanding", "-ffp-contract=off", "-fno-math-errno"]
 _BOTH += ["-Xclang", "-ffloat16-excess-precision=none", "-fdenormal-fp-math=ieee"]
-_GPU = ["--target=amdgcn-amd-amdhsa", "-nogpulib", "-mcode-object-version=5", "-munsafe-fp-atomics"]
+_GPU = ["--target=amdgcn-amd-amdhsa", "-nogpulib", "-munsafe-fp-atomics"]
 _GPU += ["-Xclang", "-fdenormal-fp-math-f32=ieee"]
 # HIP's default stack is too small for recursion at -O0, and HIP 5.2 has no call to raise it.
 _GPU += ["-mllvm", "-amdgpu-assume-external-call-stack-size=8192"]
@@ -63,7 +63,9 @@ class Tools:
         source = stem.with_suffix(".c")
         source.write_text(translation_unit(seeds))
         wave = "-mwavefrontsize64" if variant.wave == 64 else "-mno-wavefrontsize64"
-        gpu = [*_GPU, f"-mcpu={variant.target}", wave, f"-O{variant.level}", *self.gpu_flags]
+        # In version 5, clang 22 has a function on gfx803 read its apertures through a null pointer.
+        version = f"-mcode-object-version={4 if variant.target == 'gfx803' else 5}"
+        gpu = [*_GPU, f"-mcpu={variant.target}", wave, version, f"-O{variant.level}", *self.gpu_flags]
         for suffix, flags in (".hsaco", gpu), (".so", _HOST + _SANITIZE * self.sanitize):
             flags = [*_BOTH, *flags, "-fno-crash-diagnostics"]
             result = _run(self.clang, source, *flags, "-o", stem.with_suffix(suffix))

@@ -96,7 +96,8 @@ class Expressions:
         if self.chance(0.25):
             return str(self.random.randrange(length))
         inner = self.uniform_if(self.uniform or self.in_kernel and self.chance(0.3))
-        return f"{inner.value(U32, 0)} & {length - 1}"
+        value = inner.value(U32, 0)
+        return f"ONE_BIT({value})" if length == 2 else f"{value} & {length - 1}"
 
     def element(self, place: Place) -> str:
         return f"{place.name}[{self.index(place.length)}]" if place.length else place.name

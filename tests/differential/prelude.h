@@ -24,6 +24,8 @@ typedef __int128 i128;
     __builtin_memcpy(&loaded, pointer, bytes); \
     loaded;                                    \
   })
+// An index for two elements. With `& 1`, clang 22 can select the wrong one.
+#define ONE_BIT(x) ((x) * 0x9e3779b1U >> 31)
 #define NOINLINE static __attribute__((noinline))
 
 // These take operands of one type, which small integers would lose by promotion.
