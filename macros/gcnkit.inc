@@ -49,6 +49,8 @@
 .include "hazards.inc"
 .include "arithmetic.inc"
 .include "lanes.inc"
+.include "wave.inc"
+.include "group.inc"
 .include "memory.inc"
 .include "divide.inc"
 .include "divide64.inc"

@@ -132,7 +132,7 @@
     .end
   .endif
   .gcnkit_align .Lgcnkit.\memory, \align
-  .gcnkit_name \name, none, .Lgcnkit.\memory, 0
+  .gcnkit_name \name, none, .Lgcnkit.\memory, \bytes
   .set .Lgcnkit.\memory, .Lgcnkit.\memory + (\bytes)
 .endm
 
