@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emu/entry_state.h"
 #include "emu/lowering.h"
 #include "emu/program.h"
 
@@ -134,10 +135,12 @@ void Dispatch::checkLimits() const {
 
 void Dispatch::fillKernarg() {
   auto* bytes = reinterpret_cast<std::byte*>(kernarg.address);
+  std::fill_n(reinterpret_cast<u32*>(bytes), roundUp(kernarg.size, sizeof(u32)) / sizeof(u32), kJunk);
   std::ranges::copy(launch.arguments, bytes);
   for (const KernelArgument& argument : kernel.metadata.arguments) {
     if (!argument.hidden()) continue;
     const u64 value = hiddenValue(argument.kind, launch, queue.address);
+    std::memset(bytes + argument.offset, 0, argument.size);
     std::memcpy(bytes + argument.offset, &value, std::min<u64>(argument.size, sizeof value));
   }
 }

@@ -106,10 +106,17 @@ std::span<const std::byte> argumentsFromExtra(void** extra, const Function& func
   std::uint32_t given = needed;
   if (extra[3]) std::memcpy(&given, extra[3], sizeof given);
   if (!extra[1]) given = 0;
+  // Real hosts leave out padding and unused arguments, and a card runs on whatever follows their buffer.
   if (given < needed) {
-    markCheckerError();  // a card would run the kernel on whatever follows the buffer
-    refuseLaunch(hipErrorInvalidValue, kernel,
-                 fmt::format("it takes {} bytes of arguments, and the host passes {}", needed, given));
+    const std::string shortfall =
+        fmt::format("takes {} bytes of arguments, and the host passes {}", needed, given);
+    if (given == 0) {
+      markCheckerError();
+      refuseLaunch(hipErrorInvalidValue, kernel, "it " + shortfall);
+    }
+    reportFor(function, {.severity = Severity::Warning,
+                         .rule = "arguments",
+                         .message = fmt::format("{} {}; the rest hold junk", kernel.name, shortfall)});
   }
   // ROCm copies the arguments that the metadata lists, and nothing past them.
   if (given > 0 && kernel.metadata.arguments.empty() && kernel.metadata.kernargBytes > 0) {
@@ -120,7 +127,7 @@ std::span<const std::byte> argumentsFromExtra(void** extra, const Function& func
                              kernel.name, given),
                          .fix = "list each argument under .args"});
   }
-  return {static_cast<const std::byte*>(extra[1]), needed};
+  return {static_cast<const std::byte*>(extra[1]), std::min<std::size_t>(given, needed)};
 }
 
 std::vector<std::byte> packParameters(void** parameters, const Kernel& kernel) {

@@ -36,8 +36,10 @@ hipDeviceProp_t propertiesOf(const Gpu& gpu) {
   p.pciBusID = gpu.ordinal;
 
   p.warpSize = target.defaultWaveSize();
-  p.multiProcessorCount = target.computeUnits;
-  p.maxThreadsPerMultiProcessor = target.wavesPerComputeUnit * p.warpSize;
+  // On RDNA, ROCm counts workgroup processors, which are pairs of compute units.
+  const unsigned unitsInProcessor = target.has(Feature::Wave32) ? 2 : 1;
+  p.multiProcessorCount = target.computeUnits / unitsInProcessor;
+  p.maxThreadsPerMultiProcessor = target.wavesPerComputeUnit * unitsInProcessor * p.warpSize;
   p.maxThreadsPerBlock = emu::kMaxGroupSize;
   std::ranges::fill(p.maxThreadsDim, emu::kMaxGroupSize);
   std::ranges::copy(kMaxGridSize, p.maxGridSize);

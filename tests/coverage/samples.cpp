@@ -95,9 +95,11 @@ class Sampler {
 std::set<unsigned> linesNotOnTarget(const Target& target, const std::string& source) {
   const ScratchFolder scratch;
   const std::string file = scratch.write("samples.s", source);
-  const ClangResult result = runClang({"--target=amdgcn-amd-amdhsa", fmt::format("-mcpu={}", target.name),
-                                       "-c", file, "-o", scratch.path() / "samples.o"},
-                                      scratch);
+  const ClangResult result =
+      runClang({"--target=amdgcn-amd-amdhsa", fmt::format("-mcpu={}", target.name), "-Xclangas",
+                "-target-feature", "-Xclangas", target.has(Feature::True16) ? "+real-true16" : "-real-true16",
+                "-c", file, "-o", scratch.path() / "samples.o"},
+               scratch);
   if (!result.cutShort.empty()) throw InputError(result.cutShort);
   std::set<unsigned> lines;
   std::istringstream messages(result.messages);
