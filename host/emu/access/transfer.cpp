@@ -1,6 +1,7 @@
 #include "emu/access/transfer.h"
 
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "emu/access/bounds.h"
@@ -47,9 +48,17 @@ template <unsigned kSize>
 // In a grid-stride loop a wave's accesses are far apart, and the host's own prefetcher does not follow them.
 void prefetchNext(AccessSite& site, u64 address, unsigned bytes) {
   constexpr unsigned kLine = 64;
+  constexpr unsigned kPage = 4096;
   constexpr unsigned kStridesAhead = 2;
-  const u64 next = address + kStridesAhead * (address - std::exchange(site.lastAddress, address));
+  constexpr unsigned kBatch = 4;
+  const u64 stride = address - std::exchange(site.lastAddress, address);
+  const u64 next = address + kStridesAhead * stride;
   if (!holds(site, next, bytes)) return;
+  // The first touch of a page stalls even a prefetch, and several such stalls at once cost as much as one.
+  if (stride >= kPage && (address >> (std::bit_width(stride) - 1)) % kBatch == 0) {
+    for (unsigned ahead = 1; ahead <= kBatch; ++ahead)
+      __builtin_prefetch(reinterpret_cast<const void*>(next + ahead * stride));
+  }
   for (unsigned offset = 0; offset < bytes; offset += kLine)
     __builtin_prefetch(reinterpret_cast<const void*>(next + offset));
 }
