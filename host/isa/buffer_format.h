@@ -3,7 +3,7 @@
 #include "isa/instruction.h"
 #include "target/target.h"
 
-// The formats of typed buffers, and how a component changes between memory and a register.
+// The formats of typed buffers.
 namespace gcnkit::isa {
 
 // Numbered as in the resources of gfx8 and gfx9.
@@ -22,9 +22,5 @@ struct BufferFormat {
 // Bits 12 to 18 of a resource's last dword hold its format code.
 BufferFormat formatOfResource(Generation generation, u32 code);
 BufferFormat formatOfInstruction(Generation generation, const Instruction& instruction);
-
-// A register holds a component as an integer or a float, of 32 bits or, with `d16`, of 16.
-u32 decodeComponent(u32 field, unsigned bits, Numeric numeric, bool d16);
-u32 encodeComponent(u32 value, unsigned bits, Numeric numeric, bool d16);
 
 }  // namespace gcnkit::isa

@@ -9,13 +9,14 @@ namespace gcnkit::emu {
 namespace {
 
 template <class T>
-T readLane(const u32* rows, unsigned lane) {
+T readLane(const u32* rows, std::size_t lane) {
   return sizeof(T) == 4 ? rows[lane] : static_cast<T>(rows[lane] | u64{rows[kRow + lane]} << 32);
 }
 
 // Lanes that share an address take effect in the order of their numbers.
 template <isa::AtomicOperation kOperation, class T>
-void update(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Pattern) {
+[[gnu::flatten]] void update(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                             Pattern pattern) {
   const u64 base = addresses.base;
   const u32* offsets = addresses.offsets;
   const u32* data = wave.file + transfer.data;
@@ -25,7 +26,7 @@ void update(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses
   const isa::Flushing flushing = inLds ? transfer.ldsFlushing : transfer.globalFlushing;
 
   alignas(64) u32 before[2 * kRow];
-  const auto apply = [&](unsigned lane, T old) {
+  const auto apply = [&](std::size_t lane, T old) {
     before[lane] = static_cast<u32>(old);
     if constexpr (sizeof(T) == 8) before[kRow + lane] = old >> 32;
     return isa::applyAtomic(kOperation, old, readLane<T>(data, lane), readLane<T>(second, lane), flushing);
@@ -50,8 +51,20 @@ void update(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses
     changes |= value ^ old;
   };
 
-  // Lanes that share an address make one update. Looking for them stops when it no longer pays.
   u64 remaining = addresses.lanes;
+  if (sizeof(T) == 4 && inLds && pattern == Pattern::Contiguous) {
+    T* places = &placeOf(0);
+    for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
+#pragma clang loop vectorize(assume_safety) vectorize_width(kHostLanes) unroll(disable)
+      for (std::size_t lane = first; lane < first + std::size_t{kChunkLanes}; ++lane) {
+        const T old = places[lane];
+        places[lane] = apply(lane, old);
+        changes |= places[lane] ^ old;
+      }
+    }
+    remaining = 0;
+  }
+  // Lanes that share an address make one update. Looking for them stops when it no longer pays.
   while (remaining != 0) {
     const unsigned first = __builtin_ctzll(remaining);
     const u64 lanes = remaining & lanesWhere(wave, offsets, [wanted = offsets[first]](Chunk each) {

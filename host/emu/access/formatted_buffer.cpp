@@ -6,6 +6,7 @@
 #include "emu/access/buffer_resource.h"
 #include "emu/access/half_load.h"
 #include "emu/fault.h"
+#include "isa/buffer_components.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -70,14 +71,31 @@ class Conversion {
     return wave_.file + access_.raw.data + firstBitOf(channel) / 32 * kRow;
   }
 
+  // Calls convert(lane, numeric, d16). The common formats get loops of their own, which can be vectorised.
+  template <class Convert>
+  [[gnu::flatten]] void convertLanes(Convert convert) const {
+    using enum isa::Numeric;
+    const auto loop = [&, size = std::size_t{wave_.size}](isa::Numeric numeric, bool d16) {
+      for (std::size_t lane = 0; lane < size; ++lane) convert(lane, numeric, d16);
+    };
+    if (d16_) return loop(format_.numeric, true);
+    switch (format_.numeric) {
+      case Unorm: return loop(Unorm, false);
+      case Snorm: return loop(Snorm, false);
+      case Uint: return loop(Uint, false);
+      case Sint: return loop(Sint, false);
+      case Float: return loop(Float, false);
+      default: return loop(format_.numeric, false);
+    }
+  }
+
   void decodeChannel(u32* values, unsigned channel) const {
     const unsigned bits = format_.bits[channel];
     const unsigned shift = firstBitOf(channel) % 32;
     const u32* raw = rawRowOf(channel);
-    if (bits == 32 && !d16_) return addToLanes(wave_, values, raw, 0);
-    for (unsigned lane = 0; lane < wave_.size; ++lane)
-      values[lane] =
-          isa::decodeComponent(raw[lane] >> shift & ~0U >> (32 - bits), bits, format_.numeric, d16_);
+    convertLanes([=](std::size_t lane, isa::Numeric numeric, bool d16) {
+      values[lane] = isa::decodeComponent(raw[lane] >> shift & ~0U >> (32 - bits), bits, numeric, d16);
+    });
   }
 
   void encodeChannel(unsigned channel, unsigned component) const {
@@ -87,11 +105,10 @@ class Conversion {
     const u32* values = wave_.file + access_.registers + (pairs ? component / 2 : component) * kRow;
     const bool high = access_.half == isa::Half::High || (pairs && component % 2 != 0);
     u32* raw = rawRowOf(channel);
-    if (bits == 32 && !d16_) return addToLanes(wave_, raw, values, 0);
-    for (unsigned lane = 0; lane < wave_.size; ++lane) {
-      const u32 value = high ? values[lane] >> 16 : d16_ ? values[lane] & 0xffff : values[lane];
-      raw[lane] |= isa::encodeComponent(value, bits, format_.numeric, d16_) << shift;
-    }
+    convertLanes([=](std::size_t lane, isa::Numeric numeric, bool d16) {
+      const u32 value = d16 ? values[lane] >> (high ? 16 : 0) & 0xffff : values[lane];
+      raw[lane] |= isa::encodeComponent(value, bits, numeric, d16) << shift;
+    });
   }
 
   Wave& wave_;

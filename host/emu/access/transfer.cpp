@@ -1,6 +1,6 @@
 #include "emu/access/transfer.h"
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -127,16 +127,19 @@ void forEachHighDword(const Wave& wave, const u32* high, u64 remaining, Visit vi
   return wave.size == 64 ? extentOfWave<64>(offsets, lanes, bytes) : extentOfWave<32>(offsets, lanes, bytes);
 }
 
-void Transfer::storeWatched(Wave& wave, const LaneAddresses& addresses) const {
-  std::array<std::array<std::byte, 16>, kMaxLanes> before;
-  const auto place = [&](unsigned lane) {
-    return reinterpret_cast<const void*>(addresses.base + addresses.offsets[lane]);
-  };
-  forEachLane(addresses.lanes, [&](unsigned lane) { std::memcpy(before[lane].data(), place(lane), bytes); });
-  mover(wave, *this, addresses, Pattern::Scattered);
-  forEachLane(addresses.lanes, [&](unsigned lane) {
-    wave.changedMemory |= std::memcmp(before[lane].data(), place(lane), bytes) != 0;
-  });
+void Transfer::storeWatched(Wave& wave, const LaneAddresses& addresses, Pattern pattern) const {
+  // What is there before and after is loaded into rows that are free between steps.
+  const unsigned slots = (bytes + 3) / 4 * kRow;
+  u32* before = wave.file + kPartialRows;
+  std::fill_n(before, 2 * slots, 0);
+  const Mover load = plainMover(isa::Direction::Load, bytes);
+  Transfer look = *this;
+  look.data = kPartialRows;
+  load(wave, look, addresses, pattern);
+  mover(wave, *this, addresses, pattern);
+  look.data += slots;
+  load(wave, look, addresses, pattern);
+  wave.changedMemory |= !std::equal(before, before + slots, before + slots);
 }
 
 void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses, Extent extent) const {

@@ -60,7 +60,7 @@ struct Transfer {
   // The caller has checked the addresses.
   void move(Wave& wave, const LaneAddresses& addresses, Pattern pattern) const {
     if (wave.watched && direction == isa::Direction::Store) [[unlikely]]
-      return storeWatched(wave, addresses);
+      return storeWatched(wave, addresses, pattern);
     mover(wave, *this, addresses, pattern);
   }
 
@@ -73,7 +73,7 @@ struct Transfer {
   }
 
  private:
-  void storeWatched(Wave& wave, const LaneAddresses& addresses) const;
+  void storeWatched(Wave& wave, const LaneAddresses& addresses, Pattern pattern) const;
 };
 
 // to[l] = from[l] + addend

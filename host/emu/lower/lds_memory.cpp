@@ -38,7 +38,7 @@ void lowerTwoAddresses(Lowering& lowering, const MemoryAccess& access) {
   const Slot width = access.dwords() * kRow;
   Transfer first = beginTransfer(lowering, access);
   Transfer second = first;
-  second.data = first.second;
+  second.data = access.direction == Direction::Load ? first.data + width : first.second;
   if (access.direction != Direction::Atomic && offsets[1] == offsets[0] + access.bytes &&
       second.data == first.data + width && !lowering.target.has(Feature::LdsNeedsM0)) {
     return emitAccess(lowering, first.withBytes(2 * access.bytes), rowsOf(lowering, access.address),

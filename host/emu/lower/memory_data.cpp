@@ -114,11 +114,12 @@ Slot laneOffsets(Lowering& lowering, unsigned stride) {
 
 Transfer makeTransfer(Lowering& lowering, const MemoryAccess& access, Slot data) {
   const bool atomic = access.direction == Direction::Atomic;
+  const bool compares = access.operation == AtomicOperation::CompareSwap || access.operation == AtomicOperation::FloatCompareSwap;
   Transfer transfer{.instruction = &lowering.instruction,
                     .mover = atomic ? atomicMover(access.operation, access.bytes)
                                     : plainMover(access.direction, access.bytes, access.signExtend),
                     .data = data,
-                    .second = static_cast<Slot>(data + access.dwords() * kRow),
+                    .second = static_cast<Slot>(data + (compares ? access.dwords() * kRow : 0)),
                     .bytes = access.bytes,
                     .site = static_cast<u8>(lowering.accessSite()),
                     .direction = access.direction};
