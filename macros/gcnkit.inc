@@ -55,5 +55,6 @@
 .include "divide.inc"
 .include "divide64.inc"
 .include "divide_unaided.inc"
+.include "print.inc"
 
 .endif

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/values.h"
+
+namespace gcnkit {
+
+// An array of integers or floats from a NumPy .npy file.
+struct NpyArray {
+  std::string name;  // of the file, for messages
+  ValueType type;
+  std::vector<std::size_t> shape;
+  std::vector<std::byte> bytes;  // little-endian, with the last axis contiguous
+
+  // Throws InputError if the elements are of another type.
+  template <class T>
+  std::vector<T> values() const {
+    requireType(ValueType::of<T>());
+    std::vector<T> result(bytes.size() / sizeof(T));
+    if (!result.empty()) std::memcpy(result.data(), bytes.data(), bytes.size());
+    return result;
+  }
+  void requireType(ValueType wanted) const;
+};
+
+// Throws InputError, which starts with the path. Fortran order and big-endian data are refused.
+NpyArray readNpy(const std::filesystem::path& file);
+
+}  // namespace gcnkit
