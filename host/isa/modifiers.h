@@ -67,6 +67,14 @@ constexpr Bits flushDenormals(Bits bits) {
   return eachFloat<T>(bits, [](T value) { return fp::flushed(value); });
 }
 
+// Both halves at once, which is much faster. An exponent that is not zero carries into its sign bit.
+template <>
+constexpr u32 flushDenormals<f16, u32>(u32 bits) {
+  constexpr u32 kSigns = 0x80008000;
+  const u32 normal = ((bits & 0x7c007c00) + ~kSigns) & kSigns;
+  return bits & ((normal - (normal >> 15)) | kSigns);
+}
+
 template <class T, class Bits>
 constexpr Bits clampOutput(Bits bits, Mode mode) {
   return eachFloat<T>(bits, [=](T value) {

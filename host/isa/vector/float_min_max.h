@@ -47,11 +47,11 @@ template <auto kFunction, class... T>
   return {kFunction(sources.low..., mode), kFunction(sources.high..., mode)};
 }
 
-template <auto kMin, auto kMax, class T>
+template <auto kMin, class T>
 [[gnu::always_inline]] inline T middle(T a, T b, T c, Mode mode) {
-  const Wide<T> highest = chooseTwice<kMax, kMax>(a, b, c, mode);
-  const T ofNumbers =
-      kMax(highest == wide(a) ? c : a, highest != wide(a) && highest == wide(b) ? c : b, mode);
+  const auto larger = [](T x, T y) { return fromBits<T>(rank(x) > rank(y) ? bitsOf(x) : bitsOf(y)); };
+  const Wide<T> highest = larger(larger(a, b), c);
+  const T ofNumbers = larger(highest == wide(a) ? c : a, highest != wide(a) && highest == wide(b) ? c : b);
   const T ofNans = chooseTwice<kMin, kMin>(a, b, c, mode);
   return isNan(a) || isNan(b) || isNan(c) ? ofNans : ofNumbers;
 }
@@ -72,8 +72,8 @@ inline constexpr auto v_minmax_f16 = fp::chooseTwice<v_min_f16, v_max_f16, f16>;
 inline constexpr auto v_minmax_f32 = fp::chooseTwice<v_min_f32, v_max_f32, f32>;
 inline constexpr auto v_maxmin_f16 = fp::chooseTwice<v_max_f16, v_min_f16, f16>;
 inline constexpr auto v_maxmin_f32 = fp::chooseTwice<v_max_f32, v_min_f32, f32>;
-inline constexpr auto v_med3_f16 = fp::middle<v_min_f16, v_max_f16, f16>;
-inline constexpr auto v_med3_f32 = fp::middle<v_min_f32, v_max_f32, f32>;
+inline constexpr auto v_med3_f16 = fp::middle<v_min_f16, f16>;
+inline constexpr auto v_med3_f32 = fp::middle<v_min_f32, f32>;
 inline constexpr auto v_pk_min_f16 = fp::chooseOnHalves<v_min_f16, f16, f16>;
 inline constexpr auto v_pk_max_f16 = fp::chooseOnHalves<v_max_f16, f16, f16>;
 
@@ -91,8 +91,8 @@ inline constexpr auto v_minmax_num_f16 = fp::chooseTwice<v_min_num_f16, v_max_nu
 inline constexpr auto v_minmax_num_f32 = fp::chooseTwice<v_min_num_f32, v_max_num_f32, f32>;
 inline constexpr auto v_maxmin_num_f16 = fp::chooseTwice<v_max_num_f16, v_min_num_f16, f16>;
 inline constexpr auto v_maxmin_num_f32 = fp::chooseTwice<v_max_num_f32, v_min_num_f32, f32>;
-inline constexpr auto v_med3_num_f16 = fp::middle<v_min_num_f16, v_max_num_f16, f16>;
-inline constexpr auto v_med3_num_f32 = fp::middle<v_min_num_f32, v_max_num_f32, f32>;
+inline constexpr auto v_med3_num_f16 = fp::middle<v_min_num_f16, f16>;
+inline constexpr auto v_med3_num_f32 = fp::middle<v_min_num_f32, f32>;
 inline constexpr auto v_pk_min_num_f16 = fp::chooseOnHalves<v_min_num_f16, f16, f16>;
 inline constexpr auto v_pk_max_num_f16 = fp::chooseOnHalves<v_max_num_f16, f16, f16>;
 inline constexpr auto s_min_num_f16 = v_min_num_f16;
