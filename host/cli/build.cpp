@@ -47,6 +47,7 @@ class Build : public Command {
     options.required("--arch", "TARGET", arch_, "A target, such as gfx942 or gfx90a:xnack-");
     options.required("-o,--output", "FILE", output_, "The code object to write");
     sourceOptions_.declare(options);
+    options.example("gcnkit build kernel.s --arch gfx90a:xnack- -o kernel.hsaco");
   }
 
   int run() override {

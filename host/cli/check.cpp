@@ -2,20 +2,15 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Parallel.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 #include <set>
 
 #include "cli/commands.h"
+#include "cli/input_file.h"
 #include "cli/source_options.h"
 #include "hip/environment.h"
-#include "object/bundle.h"
-#include "object/source_text.h"
-#include "object/statements.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -25,26 +20,6 @@ using Bytes = std::span<const std::byte>;
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-// Mapped, not read: a library can be over a gigabyte.
-std::unique_ptr<llvm::MemoryBuffer> mapFile(const std::string& file) {
-  std::error_code missing;
-  if (std::filesystem::exists(file, missing) && !std::filesystem::is_regular_file(file, missing)) {
-    throw InputError(file + ": not a regular file");
-  }
-  auto buffer = llvm::MemoryBuffer::getFile(file, false, false);
-  if (!buffer) throw InputError(fmt::format("{}: {}", file, buffer.getError().message()));
-  return std::move(*buffer);
-}
-
-TargetId targetNamedIn(const std::string& source) {
-  for (const Statement& statement : splitStatements(readSourceText(source), source)) {
-    const llvm::StringRef id = llvm::StringRef(statement.operands).trim('"');
-    if (statement.is(".amdgcn_target") && id.contains("gfx"))
-      return TargetId::parse(id.substr(id.find("gfx")));
-  }
-  throw InputError(source + " has no .amdgcn_target; choose a target with --arch");
 }
 
 class Check : public Command {
@@ -59,6 +34,7 @@ class Check : public Command {
     options.flag("--json", json_, "Print each report to standard output as a line of JSON");
     options.flag("--sarif", sarif_, "Print the reports to standard output as SARIF");
     sourceOptions_.declare(options);
+    options.example("gcnkit check kernel.s --arch all");
   }
 
   int run() override {
@@ -66,10 +42,7 @@ class Check : public Command {
     if (!dynamicLds_.empty() && !llvm::to_integer(dynamicLds_, options_.dynamicLdsBytes.emplace(), 10)) {
       throw InputError(fmt::format("--dynamic-lds takes a number of bytes, not '{}'", dynamicLds_));
     }
-    if (!arch_.empty()) {
-      setenv(hip::kArchVariable, arch_.c_str(), 1);  // so that it is read just as `gcnkit exec` reads it
-      targets_ = hip::targetsFromEnvironment();
-    }
+    if (!arch_.empty()) targets_ = hip::parseTargets(arch_);
     checkFile();
     for (const std::string& name : kernels_) {
       if (!kernelsFound_.contains(name)) throw InputError(fmt::format("{} has no kernel '{}'", file_, name));
@@ -90,29 +63,22 @@ class Check : public Command {
 
  private:
   void checkFile() {
-    const auto buffer = mapFile(file_);
-    const Bytes bytes = std::as_bytes(std::span(buffer->getBufferStart(), buffer->getBufferSize()));
-    try {
-      if (const auto bundles = isBundle(bytes) ? bytes : bundlesOfHostFile(bytes)) {
-        checkBundles(*bundles);
-        return;
-      }
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", file_, error.what()));
-    }
-    if (!buffer->getBuffer().starts_with("\177ELF")) {
-      checkSource();
-      return;
-    }
-    const auto object = CodeObject::parse({bytes.begin(), bytes.end()}, file_);
-    if (!isChosen(object->targetId())) {
+    const InputFile file(file_);
+    if (file.kind() == InputFile::Kind::Bundles) return checkBundles(file);
+    if (file.kind() == InputFile::Kind::Source) return checkSource(file);
+    const auto object = CodeObject::parse({file.bytes().begin(), file.bytes().end()}, file_);
+    if (!isChosen(object->targetId(), targets_)) {
       throw InputError(fmt::format("{} is for {}, not {}", file_, object->targetId().text(), arch_));
     }
     checkObject(*object, "");
   }
 
-  void checkSource() {
-    if (targets_.empty()) targets_.push_back(targetNamedIn(file_));
+  void checkSource(const InputFile& file) {
+    if (targets_.empty()) {
+      const std::optional<TargetId> declared = file.declaredTarget();
+      if (!declared) throw InputError(file_ + " has no .amdgcn_target; choose a target with --arch");
+      targets_.push_back(*declared);
+    }
     for (const TargetId& target : targets_) {
       Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
       fmt::print(stderr, "{}", assembled.warnings);
@@ -121,27 +87,21 @@ class Check : public Command {
     }
   }
 
-  void checkBundles(Bytes bundles) {
+  void checkBundles(const InputFile& file) {
     std::set<std::string> unknownTargets;
     unsigned number = 0;
-    forEachBundled(bundles, [&](std::string_view id, Bytes bytes) {
+    file.forEachBundled([&](std::string_view id, Bytes bytes) {
       const std::string name = fmt::format("code object {}", ++number);
       if (findTarget(id.substr(0, id.find(':'))) == nullptr) {
         if (targets_.empty() && unknownTargets.emplace(id).second) {
           fmt::print(stderr, "gcnkit: note: the code for {} is not checked, as gcnkit lacks that target\n",
                      id);
         }
-      } else if (isChosen(TargetId::parse(id))) {
+      } else if (isChosen(TargetId::parse(id), targets_)) {
         checkObject(*CodeObject::parse({bytes.begin(), bytes.end()}, name),
                     fmt::format("in {}, for {}", name, id));
       }
     });
-  }
-
-  bool isChosen(const TargetId& id) const {
-    return targets_.empty() || std::ranges::any_of(targets_, [&](const TargetId& chosen) {
-             return id.runsOn(chosen) || chosen.runsOn(id);
-           });
   }
 
   // `context` tells this object's reports from those of the others.

@@ -26,7 +26,14 @@ void Options::flag(const char* names, bool& value, const char* help) { app_.add_
 
 void Options::afterDashes(std::vector<std::string>& words, const char* help) {
   afterDashes_ = &words;
-  app_.footer(help);
+  note(help);
+}
+
+void Options::example(const char* command) { note(fmt::format("Example:\n  {}", command).c_str()); }
+
+void Options::note(const char* text) {
+  const std::string earlier = app_.get_footer();
+  app_.footer(earlier.empty() ? text : earlier + "\n\n" + text);
 }
 
 namespace {

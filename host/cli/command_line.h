@@ -24,6 +24,10 @@ class Options {
   void flag(const char* names, bool& value, const char* help);
   // Takes all that follows `--`, untouched.
   void afterDashes(std::vector<std::string>& words, const char* help);
+  // A command line for the end of --help. Every command gives at least one.
+  void example(const char* command);
+  // A paragraph for the end of --help.
+  void note(const char* text);
 
  private:
   CLI::App& app_;
@@ -33,7 +37,7 @@ class Options {
 class Command {
  public:
   virtual ~Command() = default;
-  virtual void declare(Options& /*options*/) {}
+  virtual void declare(Options& options) = 0;
   // Returns the exit status. What it throws is printed, and the status is kBadInput.
   virtual int run() = 0;
 };

@@ -65,6 +65,8 @@ void showCards() {
 
 class Doctor : public Command {
  public:
+  void declare(Options& options) override { options.example("gcnkit doctor"); }
+
   int run() override {
     const bool toolchain = checkToolchain();
     const bool macros = checkMacros();

@@ -37,9 +37,7 @@ std::string_view variable(const char* name) {
   return value ? value : "";
 }
 
-std::vector<TargetId> targetsFromEnvironment() {
-  std::string_view list = variable(kArchVariable);
-  if (list.empty()) list = kDefaultArch;
+std::vector<TargetId> parseTargets(std::string_view list) {
   std::vector<TargetId> ids;
   if (list == "all") {
     for (const Target& target : allTargets()) ids.push_back({.target = &target});
@@ -51,6 +49,11 @@ std::vector<TargetId> targetsFromEnvironment() {
     if (comma == std::string_view::npos) return ids;
     list.remove_prefix(comma + 1);
   }
+}
+
+std::vector<TargetId> targetsFromEnvironment() {
+  const std::string_view list = variable(kArchVariable);
+  return parseTargets(list.empty() ? kDefaultArch : list);
 }
 
 emu::Settings settingsFromEnvironment() {

@@ -25,6 +25,7 @@ std::string_view variable(const char* name);
 
 // These throw InputError for a bad value.
 // One for each device, from a target id, a comma list of them, or `all`.
+std::vector<TargetId> parseTargets(std::string_view list);
 std::vector<TargetId> targetsFromEnvironment();
 emu::Settings settingsFromEnvironment();
 
