@@ -384,7 +384,7 @@ TEST_F(Emulator, BadLaunchesAreRefusedWithHipsCodes) {
   EXPECT_REFUSED(launch(1, 1 << 16, 1 << 16, 0, parameters), hipErrorInvalidValue, "65536 x 65536");
   EXPECT_REFUSED(launch(1, 64, 1, 1 << 20, parameters), hipErrorInvalidValue, "dynamic LDS");
   EXPECT_REFUSED(launch(1, 64, 1, 0, nullptr), hipErrorInvalidValue, "argument 0");
-  EXPECT_REFUSED(launchByExtra(mark, &value, sizeof value), hipErrorInvalidValue, "takes 16 bytes");
+  EXPECT_REFUSED(launchByExtra(mark, &value, 0), hipErrorInvalidValue, "takes 16 bytes");
   EXPECT_EQ(launch(1 << 30, 64, 1, 0, parameters), hipErrorInvalidConfiguration);
 }
 

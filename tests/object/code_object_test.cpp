@@ -85,7 +85,8 @@ TEST(CodeObject, ReadsACompilersKernelInEachVersion) {
     EXPECT_THAT(arguments.at(1), testing::FieldsAre(testing::_, "global_buffer", "int*", 8, 8, true));
     EXPECT_THAT(arguments.at(2), testing::FieldsAre(testing::_, "by_value", "int", 16, 4, false));
     EXPECT_EQ(arguments.at(3).kind, version == 4 ? "hidden_global_offset_x" : "hidden_block_count_x");
-    EXPECT_THAT(object->place(kernel.entryAddress + 8), testing::FieldsAre(testing::IsEmpty(), "sum", 8));
+    EXPECT_THAT(object->place(kernel.entryAddress + 8),
+                testing::FieldsAre(testing::IsEmpty(), "sum", 8, testing::IsEmpty()));
     EXPECT_TRUE(object->codeAt(kernel.descriptorAddress).empty());
   }
 }
