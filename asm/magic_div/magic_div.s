@@ -1,42 +1,43 @@
 ; quot[i] = numer[i] / divisor and rem[i] = numer[i] % divisor for every i below count, with any grid and group size.
 .include "gcnkit.inc"
 
-; A buffer offset has 32 bits, so the arrays are taken a window of elements at a time.
+; An offset from a pointer has 32 bits, so the arrays are taken a window of elements at a time.
 .ifndef WINDOW
   .set WINDOW, 1 << 28
 .endif
 
-; Runs `divide`, which turns v[n] into v[q] and v[r], over the arrays. A group starts at element s[first] and moves on
-; by s[stride]; v[local_id_x] holds each lane's place in the group, in bytes. The resources' bounds drop lanes past the end.
+; Runs `divide`, which turns v[n] into v[q] and v[r], over the arrays. A lane starts at element s[first] + v[local_id_x]
+; and moves on by s[stride].
 .macro for_each_element divide:vararg
-  .sgprs 4, numers, quots, rems
-  .sgpr length, next
+  .sgpr length
+  .mask launched
+  .set start, local_id_x
+  mask_move launched, exec
   salu s_min_u32 s[stride], s[stride], WINDOW
   salu s_lshl_b32 s[stride], s[stride], 2
   salu s_min_u32 s[first], s[first], WINDOW
-  salu s_lshl_b32 s[first], s[first], 2
+  add_u32 v[start], s[first], v[local_id_x]
 .Lwindow\@:
   salu s_min_u32 s[length], s[count], WINDOW
-  buffer_resource numers, numer, s[length], 4
-  buffer_resource quots, quot, s[length], 4
-  buffer_resource rems, rem, s[length], 4
-  salu s_mov_b32 s[next], s[first]
+  salu s_lshl_b32 s[length], s[length], 2
+  v_lshlrev_b32 v[offset], 2, v[start]
+  keep_lanes lt_u32, v[offset], s[length]
 .Lpass\@:
-  add_u32 v[offset], s[next], v[local_id_x]
-  buffer_load dword, n, offset, numers
-  salu s_add_u32 s[next], s[next], s[stride]
+  global_load dword, n, offset, numer
   wait_loads
   \divide
-  buffer_store dword, q, offset, quots
-  buffer_store dword, r, offset, rems
-  s_cmp_lt_u32 s[next], s[numers+2]
-  s_cbranch_scc1 .Lpass\@
-  salu s_sub_u32 s[count], s[count], s[length]
-  s_cmp_eq_u32 s[count], 0
+  global_store dword, q, offset, quot
+  global_store dword, r, offset, rem
+  add_u32 v[offset], s[stride], v[offset]
+  keep_lanes lt_u32, v[offset], s[length]
+  s_cbranch_execnz .Lpass\@
+  s_cmp_le_u32 s[count], WINDOW
   s_cbranch_scc1 .Ldone\@
+  salu s_sub_u32 s[count], s[count], WINDOW
   .irp pointer, numer, quot, rem
     pointer_add_s \pointer, \pointer, 4*WINDOW
   .endr
+  end_lanes launched
   s_branch .Lwindow\@
 .Ldone\@:
 .endm
@@ -55,7 +56,6 @@
 .macro one_element_a_lane
   group_start first
   grid_size stride
-  v_lshlrev_b32 v[local_id_x], 2, v[local_id_x]
 .endm
 
 ; Numerators below 2^31. The three constants are the fields of a MagicU31.

@@ -8,6 +8,7 @@
 #include "harness/harness.h"
 #include "harness/hip_call.h"
 #include "harness/modules.h"
+#include "harness/print.h"
 #include "harness/signature.h"
 #include "target/input_error.h"
 
@@ -115,7 +116,7 @@ void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector
   hipFunction_t function = nullptr;
   hipCall(hipModuleGetFunction(&function, module.handle, kernel.name.c_str()), "hipModuleGetFunction");
   ++run.tally->launches;
-  const double seconds = runToEnd(function, grid, run.lastArguments);
+  const double seconds = withPrints(module, [&] { return runToEnd(function, grid, run.lastArguments); });
 
   std::size_t bytes = 0;
   for (const Argument& argument : run.lastArguments) {

@@ -25,6 +25,12 @@ constexpr Grid cover(std::uint32_t count, std::uint32_t groupSize = 256) {
   return {count == 0 ? 1 : (count - 1) / groupSize + 1, groupSize};
 }
 
+// A group of `groupSize` for each `tile` that it takes to cover `size`.
+constexpr Grid tiles(Extent size, Extent tile, Extent groupSize) {
+  return {{cover(size.x, tile.x).groups.x, cover(size.y, tile.y).groups.x, cover(size.z, tile.z).groups.x},
+          groupSize};
+}
+
 // One argument of a launch: a number, a plain struct, a Buffer, a pointer into one, or nullptr.
 struct Argument {
   ValueType type;  // of the value, or of a buffer's elements
