@@ -37,7 +37,8 @@ inline constexpr u32 kModeGprIndex = 1U << 27;
 struct AccessSite {
   u64 first = 0;  // of the allocation
   u64 size = 0;
-  u64 lastAddress = 0;
+  u64 lastAddress = 0;  // of a contiguous access
+  u64 stride = 0;       // from the one before that
 };
 inline constexpr unsigned kAccessSites = 16;
 

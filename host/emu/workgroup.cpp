@@ -16,7 +16,8 @@ constexpr i64 kTurn = 4096;
 constexpr i64 kShortTurn = 64;
 constexpr u64 kFirstSearch = 32768;
 // The search for a repeating state takes at most this share of the instructions run so far.
-constexpr u64 kSearchShare = 16;
+constexpr u64 kSearchShare = 64;
+constexpr u64 kShortestSearch = 1024;
 
 }  // namespace
 
@@ -131,7 +132,7 @@ bool Workgroup::repeatsForever() {
   forEachLane(watched, [&](unsigned index) { snapshots[index] = WaveSnapshot(waves_[index]->wave); });
   setWatched(true);
 
-  const u64 end = executed_ + std::max<u64>(executed_ / kSearchShare, kTurn);
+  const u64 end = executed_ + std::max<u64>(executed_ / kSearchShare, kShortestSearch);
   u32 repeated = 0;
   u32 reachesBarriers = 0;
   bool changed = false;

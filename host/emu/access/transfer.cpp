@@ -1,7 +1,7 @@
 #include "emu/access/transfer.h"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <utility>
 
 #include "emu/access/bounds.h"
@@ -46,21 +46,50 @@ template <unsigned kSize>
 }
 
 // In a grid-stride loop a wave's accesses are far apart, and the host's own prefetcher does not follow them.
-void prefetchNext(AccessSite& site, u64 address, unsigned bytes) {
+[[gnu::always_inline]] inline void prefetchAhead(const AccessSite& site, unsigned bytes) {
   constexpr unsigned kLine = 64;
-  constexpr unsigned kPage = 4096;
-  constexpr unsigned kStridesAhead = 2;
-  constexpr unsigned kBatch = 4;
-  const u64 stride = address - std::exchange(site.lastAddress, address);
-  const u64 next = address + kStridesAhead * stride;
-  if (!holds(site, next, bytes)) return;
-  // The first touch of a page stalls even a prefetch, and several such stalls at once cost as much as one.
-  if (stride >= kPage && (address >> (std::bit_width(stride) - 1)) % kBatch == 0) {
-    for (unsigned ahead = 1; ahead <= kBatch; ++ahead)
-      __builtin_prefetch(reinterpret_cast<const void*>(next + ahead * stride));
-  }
+  constexpr unsigned kStridesAhead = 4;
+  const u64 ahead = site.lastAddress + kStridesAhead * site.stride;
+  if (!holds(site, ahead, bytes)) return;
   for (unsigned offset = 0; offset < bytes; offset += kLine)
-    __builtin_prefetch(reinterpret_cast<const void*>(next + offset));
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset));
+}
+
+constexpr auto kDwordOffsets = [] {
+  std::array<u32, kMaxLanes> offsets{};
+  for (unsigned lane = 0; lane < kMaxLanes; ++lane) offsets[lane] = lane * sizeof(u32);
+  return offsets;
+}();
+
+// A loop over dwords mostly moves on as it did last time. The lanes' addresses then only confirm a guess, so
+// the CPU can start the access before they are known. `high` is null if the offsets have 32 bits.
+template <unsigned kSize>
+[[gnu::always_inline]] inline bool tryNextStride(Wave& wave, const Transfer& transfer, u64 base,
+                                                 const u32* low, const u32* high, u64 lanes) {
+  constexpr u64 kAll = ~u64{0} >> (64 - kSize);
+  constexpr u32 kSpan = kSize * sizeof(u32);
+  AccessSite& site = wave.sites[transfer.site];
+  const u64 address = site.lastAddress + site.stride;
+  const u64 offset = address - base;
+  if (transfer.bytes != sizeof(u32) || lanes != kAll || !holds(site, address, kSpan) ||
+      (high != nullptr ? static_cast<u32>(offset) : offset) > u32{0} - kSpan)
+    return false;
+  Chunk differences = 0;
+  for (unsigned first = 0; first < kSize; first += kChunkLanes) {
+    differences |= loadChunk(low + first) ^ (loadChunk(&kDwordOffsets[first]) + static_cast<u32>(offset));
+    if (high != nullptr) differences |= loadChunk(high + first) ^ static_cast<u32>(offset >> 32);
+  }
+  if (__builtin_reduce_or(differences) != 0) return false;
+  site.lastAddress = address;
+  prefetchAhead(site, kSpan);
+  transfer.move(wave, {address, kDwordOffsets.data(), kAll}, Pattern::Contiguous);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool tryNextStride(Wave& wave, const Transfer& transfer, u64 base,
+                                                 const u32* low, const u32* high, u64 lanes) {
+  return wave.size == 64 ? tryNextStride<64>(wave, transfer, base, low, high, lanes)
+                         : tryNextStride<32>(wave, transfer, base, low, high, lanes);
 }
 
 // The lanes may yet be in several allocations.
@@ -87,7 +116,11 @@ void prefetchNext(AccessSite& site, u64 address, unsigned bytes) {
   const u64 span = u64{extent.highest - extent.lowest} + transfer.bytes;
   if (!isAllocated(wave, transfer.site, first, span)) [[unlikely]]
     checkEachLane(wave, transfer, addresses);
-  if (extent.pattern == Pattern::Contiguous) prefetchNext(wave.sites[transfer.site], first, span);
+  if (extent.pattern == Pattern::Contiguous) {
+    AccessSite& site = wave.sites[transfer.site];
+    site.stride = first - std::exchange(site.lastAddress, first);
+    prefetchAhead(site, span);
+  }
   transfer.move(wave, addresses, extent.pattern);
 }
 
@@ -97,15 +130,15 @@ template <unsigned kSize>
                                                 i64 immediate) {
   constexpr u64 kAll = ~u64{0} >> (64 - kSize);
   const u64 high = addresses[kRow];
-  if ((wave.read64(transfer.mask) & kAll) != kAll || high >= kSharedAperture ||
-      !risesBy<kSize>(addresses + kRow, 0))
-    return false;
+  const u64 lanes = kSize == 64 ? wave.read64(transfer.mask) : wave.file[transfer.mask];
+  if (lanes != kAll || high >= kSharedAperture || !risesBy<kSize>(addresses + kRow, 0)) return false;
   checkAndMove(wave, transfer, {(high << 32) + immediate, addresses, kAll},
                extentOfWave<kSize>(addresses, kAll, transfer.bytes));
   return true;
 }
 
-bool tryWholeWave(Wave& wave, const Transfer& transfer, const u32* addresses, i64 immediate) {
+[[gnu::noinline]] bool tryWholeWave(Wave& wave, const Transfer& transfer, const u32* addresses,
+                                    i64 immediate) {
   return wave.size == 64 ? tryWholeWave<64>(wave, transfer, addresses, immediate)
                          : tryWholeWave<32>(wave, transfer, addresses, immediate);
 }
@@ -147,19 +180,24 @@ void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses, Extent exten
 }
 
 void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses) const {
-  if (addresses.lanes != 0)
+  if (addresses.lanes != 0 &&
+      !tryNextStride(wave, *this, addresses.base, addresses.offsets, nullptr, addresses.lanes))
     checkAndMove(wave, *this, addresses, extentOf(wave, addresses.offsets, addresses.lanes, bytes));
 }
 
 void Transfer::toWide(Wave& wave, const u32* addresses, i64 immediate) const {
-  if (tryWholeWave(wave, *this, addresses, immediate)) return;
+  if (tryNextStride(wave, *this, immediate, addresses, addresses + kRow, wave.mask(mask)) ||
+      tryWholeWave(wave, *this, addresses, immediate))
+    return;
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     toGlobal(wave, {(high << 32) + immediate, addresses, lanes});
   });
 }
 
 void Transfer::toFlat(Wave& wave, const u32* addresses, i64 immediate, Generation generation) const {
-  if (tryWholeWave(wave, *this, addresses, immediate)) return;
+  if (tryNextStride(wave, *this, immediate, addresses, addresses + kRow, wave.mask(mask)) ||
+      tryWholeWave(wave, *this, addresses, immediate))
+    return;
   // The aperture is chosen before the immediate is added.
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     if (high == kSharedAperture) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "emu/hot/hot_operands.h"
 
@@ -48,6 +49,13 @@ struct Reader<T, false> {
   Slot low, high;
 };
 
+// A carry that is known to be clear in every lane.
+template <>
+struct Reader<bool, true> {
+  Reader(const Wave&, const HotArgument&) {}
+  bool operator()(const Wave&, std::size_t, unsigned) const { return false; }
+};
+
 template <class Result, class... Parameters, class... Readers>
 [[gnu::always_inline]] inline void runHalves(Result (*function)(Parameters...), Wave& wave,
                                              const HotHeader header, const Readers... readers) {
@@ -81,12 +89,19 @@ template <class Result, class... Parameters, class... Readers>
       const auto flagsOf = [&](unsigned chunk) {
         return lanesOf(bitCast<ChunkTest>(loadChunk(results[chunk].rows[kRows])), chunk * kChunkLanes);
       };
-      wave.file[header.flag + first / kHalfLanes] = (flagsOf(0) | flagsOf(1)) & lanes;
+      return (flagsOf(0) | flagsOf(1)) & lanes;
     }
+    return u64{0};
   };
   const bool wide = wave.size > kHalfLanes;
-  runHalf(0);
-  if (wide) runHalf(kHalfLanes);
+  const u64 lowFlags = runHalf(0);
+  // A mask is stored whole, since a CPU stalls on reading what was stored in two parts.
+  if (wide) {
+    const u64 flags = runHalf(kHalfLanes) << kHalfLanes | lowFlags;
+    if constexpr (isa::kResult<Result>.writesFlag) wave.write64(header.flag, flags);
+  } else if constexpr (isa::kResult<Result>.writesFlag) {
+    wave.file[header.flag] = lowFlags;
+  }
 }
 
 template <unsigned kUniforms, class Result, class... Parameters, std::size_t... kIndices>
@@ -98,8 +113,16 @@ template <unsigned kUniforms, class Result, class... Parameters, std::size_t... 
 
 template <auto kFunction, unsigned kUniforms>
 [[gnu::flatten]] void hotStep(Wave& wave, const Step* step) {
-  constexpr unsigned kCount = isa::signatureOf(kFunction).count;
-  run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, payloadOf<HotOperands<kCount>>(step));
+  constexpr isa::Signature kSignature = isa::signatureOf(kFunction);
+  constexpr unsigned kCount = kSignature.count;
+  constexpr unsigned kCarry = kSignature.writesFlag ? parametersWith(kSignature, isa::Role::Flag) : 0;
+  const auto& operands = payloadOf<HotOperands<kCount>>(step);
+  // Pointer arithmetic seldom carries. Branching on that lets the CPU go on before the carries are known.
+  if (kCarry != 0 && wave.mask(operands.arguments[std::countr_zero(kCarry) % kCount].low) == 0) {
+    run<kUniforms | kCarry>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+  } else {
+    run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+  }
   step = stepAfter<HotOperands<kCount>>(step);
   [[clang::musttail]] return step->run(wave, step);
 }
