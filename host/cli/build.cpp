@@ -1,12 +1,11 @@
 #include <fmt/core.h>
-#include <llvm/Support/Error.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/source_options.h"
 #include "object/read_file.h"
+#include "object/write_file.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -27,19 +26,6 @@ void checkOutput(const fs::path& output, const fs::path& source) {
   }
 }
 
-// Through a temporary file and a rename, so that the output is whole or as it was.
-void writeAtomically(const std::string& path, std::string_view bytes) {
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& file) {
-    file << bytes;
-    auto& stream = static_cast<llvm::raw_fd_ostream&>(file);
-    stream.flush();
-    const std::error_code failure = stream.error();
-    stream.clear_error();  // or else LLVM aborts on a full disk
-    return llvm::errorCodeToError(failure);
-  });
-  if (error) throw InputError("cannot write " + llvm::toString(std::move(error)));
-}
-
 class Build : public Command {
  public:
   void declare(Options& options) override {
@@ -55,7 +41,7 @@ class Build : public Command {
     checkOutput(output_, source_);
     const Assembled assembled = assemble(source_, options);
     fmt::print(stderr, "{}", assembled.warnings);
-    if (output_ != "/dev/null") writeAtomically(output_, asText(assembled.codeObject));
+    if (output_ != "/dev/null") writeFile(output_, asText(assembled.codeObject));
     return kFine;
   }
 

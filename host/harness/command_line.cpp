@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "harness/object_cache.h"
+#include "object/toolchain.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -20,12 +21,6 @@ std::string programWord(const std::filesystem::path& program) {
   const std::string near = program.lexically_proximate(std::filesystem::current_path()).string();
   if (near.starts_with("..")) return shellWord(program.string());
   return shellWord(near.find('/') == std::string::npos ? "./" + near : near);
-}
-
-// gcnkit is in build/bin, beside this program or its folder.
-std::string gcnkitWord() {
-  const std::filesystem::path built = programPath().parent_path().parent_path() / "bin" / "gcnkit";
-  return std::filesystem::exists(built) ? programWord(built) : "gcnkit";
 }
 
 void applyOption(RunOptions& options, llvm::StringRef name, llvm::StringRef value) {
@@ -79,7 +74,8 @@ RunOptions parseOptions(std::span<char* const> words) {
 std::string repeatCommand(const std::string& test, const Platform& platform, const RunOptions& options) {
   std::string command;
   if (platform.emulated) {
-    command = fmt::format("{} exec --arch {} -- ", gcnkitWord(), shellWord(platform.target.text()));
+    command = fmt::format("{} exec --arch {} -- ", programWord(gcnkitRoot() / "bin/gcnkit"),
+                          shellWord(platform.target.text()));
   }
   command += fmt::format("{} --gtest_filter={} --seed {}", programWord(programPath()), shellWord(test),
                          options.seed);

@@ -1,8 +1,7 @@
 #include "harness/object_cache.h"
 
 #include <fmt/core.h>
-#include <llvm/Support/Error.h>
-#include <llvm/Support/raw_ostream.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/xxhash.h>
 
 #include <set>
@@ -10,7 +9,7 @@
 #include "object/read_file.h"
 #include "object/source_text.h"
 #include "object/toolchain.h"
-#include "target/input_error.h"
+#include "object/write_file.h"
 
 namespace gcnkit {
 namespace {
@@ -73,11 +72,7 @@ void replaceContents(const fs::path& file, std::span<const std::byte> bytes) {
   for (const auto& old : fs::directory_iterator(file.parent_path(), ignored)) {
     if (old.path().extension() == file.extension() && old.path() != file) fs::remove(old, ignored);
   }
-  llvm::Error error = llvm::writeToOutput(file.string(), [&](llvm::raw_ostream& stream) {
-    stream << asText(bytes);
-    return llvm::Error::success();
-  });
-  if (error) throw InputError("cannot keep the code object: " + llvm::toString(std::move(error)));
+  writeFile(file, asText(bytes));
 }
 
 }  // namespace
@@ -89,7 +84,7 @@ fs::path cachedCodeObject(const fs::path& source, const AssemblyOptions& options
   folders.insert(folders.end(), {fs::current_path(), source.parent_path(), macroFolder()});
   Fingerprint inputs(folders);
   inputs.addProgram(clangPath());
-  inputs.addProgram(programPath());
+  inputs.addProgram(gcnkitBinary());
   inputs.addSource(source);
 
   std::string variant = fmt::format("{} {} {} {}", source.string(), options.target.text(), options.wave64,

@@ -1,12 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 namespace gcnkit {
 
-// The clang that builds kernels: $GCNKIT_CLANG, or else the one found when gcnkit was built.
+// The clang that builds kernels: $GCNKIT_CLANG, the one found when gcnkit was built, or the one on the PATH.
 std::filesystem::path clangPath();
+
+// The program or shared library that this code is linked into.
+std::filesystem::path gcnkitBinary();
+// The installation or build folder that holds gcnkitBinary(). Both have bin/, lib/ and share/gcnkit/.
+std::filesystem::path gcnkitRoot();
 // The folder that holds gcnkit.inc.
 std::filesystem::path macroFolder();
+
+// `name`, from the nearest folder above `start` that has it.
+std::optional<std::filesystem::path> findAbove(const std::filesystem::path& start,
+                                               const std::filesystem::path& name);
 
 }  // namespace gcnkit
