@@ -2,7 +2,6 @@ find_package(GTest REQUIRED CONFIG)
 
 gcnkit_add_layer(harness gcnkit_check gcnkit::hip GTest::gtest)
 gcnkit_use_llvm(gcnkit_harness Support)
-set_source_files_properties(runner.cpp PROPERTIES COMPILE_DEFINITIONS GCNKIT_BUILD_DIR="${CMAKE_BINARY_DIR}")
 # Only the loops over values gain from optimising, which doubles the time to compile the rest.
 target_compile_options(gcnkit_harness PRIVATE -O0)
 set_source_files_properties(inputs.cpp values.cpp PROPERTIES COMPILE_OPTIONS -O2)
@@ -12,5 +11,15 @@ add_library(gcnkit_harness_main OBJECT main.cpp)
 target_link_libraries(gcnkit_harness_main PUBLIC gcnkit_harness)
 # A reference must round each operation as it is written.
 target_compile_options(gcnkit_harness_main INTERFACE -ffp-contract=off)
+
+# The same for other projects, as one library. LLVM and GoogleTest are inside it, so it needs neither installed.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_library(gcnkit_harness_shared SHARED $<TARGET_OBJECTS:gcnkit_harness> $<TARGET_OBJECTS:gcnkit_target>)
+target_link_libraries(gcnkit_harness_shared PRIVATE gcnkit_harness_main)
+target_link_options(gcnkit_harness_shared PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions)
+set_target_properties(gcnkit_harness_shared PROPERTIES
+  OUTPUT_NAME gcnkit-harness SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} LINK_DEPENDS ${exports}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set_target_properties(gcnkit_harness gcnkit_harness_main gcnkit_target PROPERTIES CXX_VISIBILITY_PRESET default)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/asm asm)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "check/check.h"
 #include "harness/harness.h"
 #include "harness/hip_call.h"
 #include "harness/modules.h"
@@ -47,6 +48,18 @@ const Kernel& findKernel(const Run& run, const CodeObject& codeObject, std::stri
   std::string known;
   for (const Kernel& kernel : codeObject.kernels()) known += " " + kernel.name;
   throw TestFailure(fmt::format("{} has no kernel '{}'; it has:{}", run.source.string(), name, known));
+}
+
+// The emulator's runtime does this itself. ROCm's would run a faulty kernel, which can hang the card.
+void checkBeforeCard(const CodeObject& codeObject, const Kernel& kernel) {
+  static std::set<const Kernel*> accepted;
+  if (accepted.contains(&kernel)) return;
+  const CheckResult result = checkKernel(codeObject, kernel);
+  std::string reports;
+  for (const Diagnostic& diagnostic : result.diagnostics) reports += render(diagnostic);
+  if (result.hasErrors()) throw TestFailure("the checker keeps the kernel off the card:\n" + reports);
+  fmt::print(stderr, "{}", reports);
+  accepted.insert(&kernel);
 }
 
 // Returns the seconds between events on either side of the kernel.
@@ -112,7 +125,9 @@ void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector
   run.lastArguments = std::move(arguments);
   const Module& module = currentModule(run);
   const Kernel& kernel = findKernel(run, *module.codeObject, name);
+  run.tally->launched.emplace(kernel.name, module.codeObject);
   run.lastLaunch = matchSignature(kernel, grid, run.lastArguments);
+  if (!run.platform().emulated) checkBeforeCard(*module.codeObject, kernel);
   hipFunction_t function = nullptr;
   hipCall(hipModuleGetFunction(&function, module.handle, kernel.name.c_str()), "hipModuleGetFunction");
   ++run.tally->launches;

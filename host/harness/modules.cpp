@@ -6,6 +6,7 @@
 
 #include "harness/hip_call.h"
 #include "harness/object_cache.h"
+#include "object/needs.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -15,6 +16,7 @@ struct Build {
   std::once_flag once;
   std::filesystem::path file;
   std::string error;
+  std::string unmetNeeds;
   std::map<int, Module> modules;  // by device
 };
 
@@ -26,6 +28,8 @@ Build& build(const std::filesystem::path& source, const AssemblyOptions& options
   lock.unlock();
   std::call_once(found.once, [&] {
     try {
+      found.unmetNeeds = unmetNeeds(source, *options.target.target);
+      if (!found.unmetNeeds.empty()) return;
       found.file = cachedCodeObject(source, options, programPath().parent_path() / ".gcnkit-cache");
     } catch (const std::runtime_error& error) {
       found.error = error.what();
@@ -42,6 +46,7 @@ void prepareModule(const std::filesystem::path& source, const AssemblyOptions& o
 
 const Module& loadModule(const std::filesystem::path& source, const AssemblyOptions& options, int device) {
   Build& built = build(source, options);
+  if (!built.unmetNeeds.empty()) throw TestSkipped(built.unmetNeeds);
   if (built.file.empty()) throw InputError(built.error);
   Module& module = built.modules[device];
   if (module.handle == nullptr) {

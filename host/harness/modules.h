@@ -18,7 +18,8 @@ struct Module {
 // Assembles the source unless this run or the cache has it, and keeps any error for loadModule. Safe to call
 // from several threads.
 void prepareModule(const std::filesystem::path& source, const AssemblyOptions& options);
-// The source, loaded on the current device for the rest of the run. Throws InputError and TestFailure.
+// The source, loaded on the current device for the rest of the run. Throws InputError and TestFailure,
+// and TestSkipped if the target lacks what the source needs.
 const Module& loadModule(const std::filesystem::path& source, const AssemblyOptions& options, int device);
 
 }  // namespace gcnkit

@@ -3,6 +3,7 @@
 // The state of a run of tests, shared by the harness's own files.
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <stdexcept>
@@ -11,6 +12,7 @@
 
 #include "harness/launch.h"
 #include "object/assembler.h"
+#include "object/code_object.h"
 
 namespace gcnkit {
 
@@ -53,6 +55,9 @@ struct Tally {
   const Platform* platform = nullptr;
   std::size_t launches = 0, values = 0, passed = 0, failed = 0;
   std::string skipReason;
+  std::filesystem::path source;
+  std::string firstFailure;
+  std::map<std::string, std::shared_ptr<const CodeObject>> launched;  // each kernel, as it first was
   // The launch that was given the most bytes, timed on a card only.
   std::size_t largestBytes = 0;
   double largestSeconds = 0;
@@ -80,7 +85,9 @@ struct Run {
 
 Run& currentRun();
 
-// The whole of gcnkit-kernels; returns its exit status.
-int runKernelTests(int argc, char** argv);
+// The whole of gcnkit-kernels; returns its exit status. A `report` takes the place of all that it would print
+// about the tests.
+using Report = std::function<void(const std::vector<Tally>&)>;
+int runKernelTests(int argc, char** argv, const Report& report = {});
 
 }  // namespace gcnkit

@@ -10,8 +10,10 @@
 #include "harness/harness.h"
 #include "harness/hip_call.h"
 #include "harness/modules.h"
+#include "harness/object_cache.h"
 #include "harness/platforms.h"
 #include "harness/table.h"
+#include "object/toolchain.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -24,9 +26,10 @@ CasesByKernel& registeredCases() {
   return cases;
 }
 
-// A compiler cache may have made __FILE__ relative to the build folder.
+// __FILE__ is relative where the compiler, or a compiler cache, was given such a path. It then starts from
+// the folder of the build, which holds the program.
 std::filesystem::path fromBuildFolder(const char* file) {
-  return (std::filesystem::path(GCNKIT_BUILD_DIR) / file).lexically_normal();
+  return findAbove(programPath(), file).value_or(file).lexically_normal();
 }
 
 std::filesystem::path sourceOf(const KernelCase& test) {
@@ -39,15 +42,19 @@ class Suite {
     tallies_.reserve(cases.size() * platforms_.size());  // tests point into it
     for (const auto& [kernel, tests] : cases) {
       for (const Platform& platform : platforms_) {
-        Tally& tally = tallies_.emplace_back(Tally{.kernel = kernel, .platform = &platform});
+        Tally& tally = tallies_.emplace_back(
+            Tally{.kernel = kernel, .platform = &platform, .source = sourceOf(tests[0])});
         for (const KernelCase& test : tests) add(test, tally);
       }
     }
   }
 
-  int run() {
-    testing::UnitTest::GetInstance()->listeners().Append(new Listener(*this));
+  int run(const Report& report) {
+    testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
+    if (report) delete listeners.Release(listeners.default_result_printer());
+    listeners.Append(new Listener(*this, !report));
     const int status = RUN_ALL_TESTS();
+    if (report && !GTEST_FLAG_GET(list_tests)) report(tallies_);
     return unbuildable_.empty() ? status : 2;
   }
 
@@ -66,12 +73,13 @@ class Suite {
   };
 
   struct Listener : testing::EmptyTestEventListener {
-    explicit Listener(Suite& suite) : suite(suite) {}
+    Listener(Suite& suite, bool printsTable) : suite(suite), printsTable(printsTable) {}
     void OnTestProgramStart(const testing::UnitTest&) override { suite.assembleSelected(); }
     void OnTestIterationEnd(const testing::UnitTest&, int) override {
-      fmt::print("{}", renderTable(suite.tallies_));
+      if (printsTable) fmt::print("{}", renderTable(suite.tallies_));
     }
     Suite& suite;
+    bool printsTable;
   };
 
   void add(const KernelCase& test, Tally& tally) {
@@ -111,11 +119,21 @@ class Suite {
       report(entry, failure);
     } catch (const InputError& error) {
       const bool first = unbuildable_.insert(error.what()).second;
+      if (entry.tally->firstFailure.empty()) entry.tally->firstFailure = error.what();
       report(entry, TestFailure(first ? error.what() : "the same error as above"));
     } catch (const std::exception& error) {
       report(entry, TestFailure(error.what()));
     }
+    keepFirstFailure(*entry.info->result(), *entry.tally);
     run = {.options = std::move(run.options), .settingsRead = std::move(run.settingsRead)};
+  }
+
+  static void keepFirstFailure(const testing::TestResult& result, Tally& tally) {
+    for (int index = 0; tally.firstFailure.empty() && index < result.total_part_count(); ++index) {
+      llvm::StringRef message = result.GetTestPartResult(index).message();
+      message.consume_front("Failed\n");
+      if (result.GetTestPartResult(index).failed()) tally.firstFailure = message;
+    }
   }
 
   static void report(const Entry& entry, const TestFailure& failure) {
@@ -172,7 +190,7 @@ bool registerKernelCase(const KernelCase& test) {
   return true;
 }
 
-int runKernelTests(int argc, char** argv) {
+int runKernelTests(int argc, char** argv, const Report& report) {
   const bool help =
       std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--help"; });
   if (help) fmt::print("{}", kUsage);
@@ -183,7 +201,7 @@ int runKernelTests(int argc, char** argv) {
     Run& run = currentRun();
     run.options = parseOptions({argv + 1, argv + argc});
     const CasesByKernel cases = chooseKernels(run.options.kernels);
-    const int status = Suite(cases, findPlatforms(run.options.waveSize)).run();
+    const int status = Suite(cases, findPlatforms(run.options.waveSize)).run(report);
     if (status == 0) checkAllWasUsed(run);
     return status;
   } catch (const std::runtime_error& error) {

@@ -114,7 +114,37 @@ TEST(Program, NamesWhatATestGotWrong) {
 TEST(Program, LeavesAnOverrunToTheEmulatorWhichKnowsItsLine) {
   const auto [status, output] = runFaulty("Overrun");
   EXPECT_EQ(status, 1);
-  EXPECT_THAT(output, HasSubstr("faulty.s:22"));
+  EXPECT_THAT(output, HasSubstr("faulty.s:24"));
+}
+
+TEST(Program, TimesGuardsAndChecksOnWhatSeemsACard) {
+  const auto onCard = [](const char* command) {
+    return emulate(
+               fmt::format(R"(sh -c 'LD_PRELOAD="tests/libharness_mock_card.so $LD_PRELOAD" {}')", command))
+        .output;
+  };
+  EXPECT_THAT(onCard("bin/gcnkit-kernels saxpy"), ContainsRegex("mock card .* us .* GB/s +passed"));
+  EXPECT_THAT(onCard("tests/harness_faulty --gtest_filter=faulty.Overrun/*"),
+              AllOf(HasSubstr("wrote past the end of quot"), HasSubstr("repeat: tests/harness_faulty")));
+  EXPECT_THAT(onCard("tests/harness_faulty --gtest_filter=faulty.MissingWait/*"),
+              AllOf(HasSubstr("keeps the kernel off the card"), HasSubstr("[wait]")));
+}
+
+TEST(Program, RunsInShardsAndWritesJUnitXml) {
+  const ScratchFolder folder;
+  std::string reports;
+  for (const int shard : {0, 1}) {
+    const fs::path file = folder.path() / "report.xml";
+    const std::string command =
+        "env GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX={} bin/gcnkit-kernels saxpy --gtest_output=xml:{}";
+    const auto [status, output] =
+        emulate(fmt::format(fmt::runtime(command), shard, file.string()), "gfx900,gfx906");
+    EXPECT_EQ(status, 0) << output;
+    EXPECT_THAT(output, AllOf(HasSubstr(shard == 0 ? "gfx900" : "gfx906"),
+                              Not(HasSubstr(shard == 0 ? "gfx906" : "gfx900"))));
+    reports += asText(readFile(file, 1));
+  }
+  EXPECT_THAT(reports, ContainsRegex("testcase name=.MatchesFma/gfx900.*testcase name=.MatchesFma/gfx906"));
 }
 
 std::string projectFile(const char* name) {

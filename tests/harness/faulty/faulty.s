@@ -17,7 +17,9 @@
   .set by, divisor
   v_lshlrev_b32 v[at], 2, v[local_id_x]
   global_load dword, n, at, numer
-  wait_loads
+  .ifndef NO_WAIT
+    wait_loads
+  .endif
   magic_div_u31_v q, n, by
   global_store dword, q, at, quot
 .end_kernel

@@ -45,3 +45,8 @@ KERNEL_TEST(faulty, BrokenSource) {
   define("BROKEN_SOURCE", 1);
   launch("divide", kGrid);
 }
+
+KERNEL_TEST(faulty, MissingWait) {
+  define("NO_WAIT", 1);
+  divide(*this, Buffer(std::vector<std::uint32_t>(64)), Buffer<std::uint32_t>(64));
+}
