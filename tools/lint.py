@@ -13,7 +13,7 @@ from pathlib import Path
 import layering
 from configure import SOURCE, read_cache
 
-FOLDERS = ["asm", "cmake", "host", "macros", "tests", "tools"]
+FOLDERS = ["asm", "cmake", "host", "idioms", "macros", "tests", "tools"]
 
 
 def write_lint_database(build: Path) -> Path:
