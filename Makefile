@@ -3,7 +3,7 @@
 BUILD ?= build
 DEVICE ?= auto
 # Recipes read these from the environment, so that the shell never parses their values.
-export BUILD DEVICE ARCH KERNEL LLVM WERROR
+export BUILD DEVICE ARCH KERNEL NAME LLVM WERROR
 
 ifeq ($(filter auto gpu emu,$(DEVICE)),)
 $(error DEVICE is auto, gpu or emu, not '$(DEVICE)')
@@ -13,7 +13,7 @@ prepare = sh tools/prepare.sh
 ninja = ninja -C "$$BUILD" $(if $(JOBS),-j$(JOBS))
 launch = "$$BUILD/bin/gcnkit" exec
 
-.PHONY: help build run test bench build-bench lint
+.PHONY: help build run new matrix test bench build-bench lint
 .NOTPARALLEL:
 .SILENT:
 
@@ -25,6 +25,20 @@ run: ## Launch the kernels and verify them [KERNEL=name] [ARCH=target|all] [DEVI
 	$(prepare) build
 	$(ninja) gcnkit gcnkit-kernels
 	$(launch) --device "$$DEVICE" $${ARCH:+--arch "$$ARCH"} -- "$$BUILD/bin/gcnkit-kernels" $${KERNEL:+"$$KERNEL"}
+
+# Some systems put the machine's name in NAME, so it counts only on the command line.
+new: ## Make a kernel and its test in asm/, given NAME=name
+	$(if $(filter command,$(origin NAME)),,$(error give the kernel's name, as in: make new NAME=scale))
+	$(prepare) build
+	$(ninja) gcnkit
+	"$$BUILD/bin/gcnkit" new -- "$$NAME"
+	echo "run it with: make run KERNEL=$$NAME ARCH=all"
+
+matrix: ## Run every idiom and kernel on every target [KERNEL=name] [ARCH=target] [DEVICE=auto|gpu|emu]
+	$(prepare) build
+	$(ninja) gcnkit gcnkit-matrix
+	$(launch) --device "$$DEVICE" --arch "$${ARCH:-all}" -- "$$BUILD/idioms/gcnkit-matrix" $${KERNEL:+"$$KERNEL"} \
+	  --markdown "$$BUILD/matrix.md" --json "$$BUILD/matrix.json"
 
 # The first launch fails at once, and once only, when there is no such device.
 test: build ## Run every test [ARCH=target] [DEVICE=auto|gpu|emu]

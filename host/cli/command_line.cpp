@@ -19,7 +19,7 @@ void Options::optional(const char* names, const char* valueName, std::string& va
 
 void Options::repeated(const char* names, const char* valueName, std::vector<std::string>& values,
                        const char* help) {
-  app_.add_option(names, values, help)->type_name(valueName)->allow_extra_args(false);
+  app_.add_option(names, values, help)->type_name(valueName)->allow_extra_args(names[0] != '-');
 }
 
 void Options::flag(const char* names, bool& value, const char* help) { app_.add_flag(names, value, help); }

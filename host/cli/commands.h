@@ -9,6 +9,8 @@ namespace gcnkit::cli {
 std::unique_ptr<Command> buildCommand();
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> execCommand();
+std::unique_ptr<Command> bindCommand();
+std::unique_ptr<Command> newCommand();
 std::unique_ptr<Command> doctorCommand();
 
 }  // namespace gcnkit::cli

@@ -6,6 +6,8 @@ int main(int argc, char** argv) {
   commands.emplace_back("build", "Assemble a kernel into a code object", buildCommand());
   commands.emplace_back("check", "Look for faults in kernels without running them", checkCommand());
   commands.emplace_back("exec", "Run a HIP program on the emulator or on a card", execCommand());
+  commands.emplace_back("bind", "Write a C++ launcher that holds its code objects", bindCommand());
+  commands.emplace_back("new", "Make a kernel and its test", newCommand());
   commands.emplace_back("doctor", "Show the toolchain, runtimes and devices found", doctorCommand());
   return runCommandLine(commands, {argv + 1, argv + argc});
 }
