@@ -6,39 +6,62 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <utility>
 
 #include "check/code_addresses.h"
 #include "isa/decoder.h"
 #include "object/read_file.h"
 
+// An instruction has a step for each context that it is reached in. A context is the stack of s_swappc calls,
+// and the addresses in the registers that jumps go through, as hand-written subroutines return that way.
 namespace gcnkit::check {
 namespace {
 
 using isa::Flow;
+using Pairs = CodeAddresses::Pairs;
 constexpr u32 kNone = Exploration::kNone;
-// Past this many steps in copies of functions, a function that has one copy gets no more.
-constexpr std::size_t kMaxCopiedSteps = 50'000;
+
+class Decoder {
+ public:
+  Decoder(const Target& target, unsigned waveSize, std::deque<Decoded>& decoded)
+      : target_(target), waveSize_(waveSize), decoded_(decoded) {}
+
+  const Decoded* decode(std::span<const std::byte> code, u64 address) {
+    // No instruction is the start of a longer one, so the first match is right.
+    for (std::size_t size = 4; size <= std::min<std::size_t>(code.size(), 12); size += 4) {
+      if (const Decoded* known = byBytes_.lookup(llvm::StringRef(asText(code.first(size))))) return known;
+    }
+    auto instruction = isa::decode(target_, waveSize_, code, address);
+    if (!instruction) return nullptr;
+    isa::Effects effects = isa::effectsOf(*instruction, target_, waveSize_);
+    const Decoded& added =
+        decoded_.emplace_back(std::move(*instruction), std::move(effects), decoded_.size());
+    return byBytes_[llvm::StringRef(asText(code.first(added.instruction.size)))] = &added;
+  }
+
+ private:
+  const Target& target_;
+  unsigned waveSize_;
+  std::deque<Decoded>& decoded_;
+  llvm::DenseMap<llvm::StringRef, const Decoded*> byBytes_;
+};
 
 class Explorer {
  public:
-  Explorer(const CodeObject& object, const Kernel& kernel, std::deque<Decoded>& decoded)
-      : object_(object), kernel_(kernel), decoded_(decoded) {}
+  Explorer(const CodeObject& object, Decoder& decoder, Pairs jumpPairs)
+      : object_(object), decoder_(decoder), jumpPairs_(jumpPairs) {}
 
-  Exploration run() {
-    // Where arguments are preloaded, the wave starts after the code that loads them for firmware that cannot.
-    pending_.push_back({.address = kernel_.entryAddress + (kernel_.descriptor.preloadDwords != 0 ? 256 : 0)});
+  void run(u64 entry) {
+    pending_.push_back({.address = entry});
     while (!pending_.empty()) {
       Path path = std::move(pending_.back());
       pending_.pop_back();
       while (arrive(path) && leave(path)) {
       }
-      noteCarried(path);
     }
-
-    return std::move(found_);
   }
+
+  Exploration found;
+  Pairs carriersSeen = 0;  // of the addresses that were jumped to
 
  private:
   struct Frame {
@@ -46,7 +69,6 @@ class Explorer {
     u64 callee = 0;
     u64 returnAddress = 0;
     unsigned link = 0;  // the register that holds it
-    bool isCopy = false;
   };
   struct Path {
     u64 address = 0;
@@ -55,45 +77,24 @@ class Explorer {
     bool jumped = true;
     CodeAddresses known;
   };
-  struct OpenJump {
-    Path path;
-    u32 lastCopy;
-  };
-  struct Carrier {
-    std::set<u64> addresses;
-    std::vector<OpenJump> jumps;
-  };
 
-  const Decoded* decodeAt(std::span<const std::byte> code, u64 address) {
-    // No instruction is the start of a longer one, so the first match is right.
-    for (std::size_t size = 4; size <= std::min<std::size_t>(code.size(), 12); size += 4) {
-      if (const Decoded* known = byBytes_.lookup(llvm::StringRef(asText(code.first(size))))) return known;
-    }
-    const Target& target = *object_.targetId().target;
-    auto instruction = isa::decode(target, kernel_.descriptor.waveSize, code, address);
-    if (!instruction) return nullptr;
-    isa::Effects effects = isa::effectsOf(*instruction, target, kernel_.descriptor.waveSize);
-    const Decoded& added =
-        decoded_.emplace_back(std::move(*instruction), std::move(effects), decoded_.size());
-    return byBytes_[llvm::StringRef(asText(code.first(added.instruction.size)))] = &added;
-  }
+  // Keeps the graph in proportion to the code.
+  bool mayCopy() const { return found.steps.size() < 200'000 + 8 * distinct_; }
 
   bool stop(const Path& path, LooseEnd::Kind kind) {
     u32 last = path.from;
     const auto isPadding = [&](u32 step) {
-      return found_.steps[step].node.name() == "s_nop" && found_.steps[step - 1].successors[0] == step;
+      return found.steps[step].node.name() == "s_nop" && found.steps[step - 1].successors[0] == step;
     };
     while (last != kNone && last > 0 && isPadding(last)) --last;
-    const u64 from = last == kNone ? path.address : found_.steps[last].node.address;
-    found_.looseEnds.push_back({kind, from, path.address});
+    found.looseEnds.push_back(
+        {kind, last == kNone ? path.address : found.steps[last].node.address, path.address});
     return false;
   }
 
-  void link(u32 from, u32 to) {
-    ++found_.steps[to].predecessors;
-    if (from == kNone) return;
-    auto& successors = found_.steps[from].successors;
-    successors[successors[0] == kNone ? 0 : 1] = to;
+  u32 contextOf(const Path& path) {
+    if (jumpPairs_ == 0) return path.frame;
+    return contexts_.try_emplace({path.frame, path.known.in(jumpPairs_)}, contexts_.size()).first->second;
   }
 
   // Returns whether the path has come to a new step.
@@ -101,39 +102,43 @@ class Explorer {
     const std::span<const std::byte> code = object_.codeAt(path.address);
     if (code.empty() || (!path.jumped && object_.isKernelEntry(path.address)))
       return stop(path, LooseEnd::Kind::PastTheEnd);
-    const auto [entry, isNew] = stepAt_.try_emplace({path.address, path.frame}, kNone);
+    const std::pair key(path.address, contextOf(path));
+    const auto known = stepAt_.find(key);
+    const bool isNew = known == stepAt_.end();
+    const u32 step = isNew ? found.steps.size() : known->second;
     if (isNew) {
-      const Decoded* decoded = decodeAt(code, path.address);
-      if (decoded != nullptr && decoded->instruction.mnemonic == "s_code_end") {
-        stepAt_.erase(entry);
-        return stop(path, LooseEnd::Kind::PastTheEnd);
-      }
-      if (decoded != nullptr) {
-        entry->second = found_.steps.size();
-        found_.steps.push_back(
-            {.node = {.address = path.address, .decoded = decoded, .inCallee = path.frame != 0}});
-        copiedSteps_ += frames_[path.frame].isCopy;
-      }
+      const Decoded* decoded = decoder_.decode(code, path.address);
+      if (decoded == nullptr) return stop(path, LooseEnd::Kind::Undecodable);
+      if (decoded->instruction.mnemonic == "s_code_end") return stop(path, LooseEnd::Kind::PastTheEnd);
+      const bool isCopy = key.second != 0 && !inOtherContexts_.insert(path.address).second;
+      if (isCopy && jumpPairs_ != 0 && !mayCopy()) return stop(path, LooseEnd::Kind::TooManyPaths);
+      distinct_ += isCopy ? 0 : 1;
+      found.steps.push_back(
+          {.node = {.address = path.address, .decoded = decoded, .inCallee = path.frame != 0}});
+      stepAt_[key] = step;
     }
-    if (entry->second == kNone) return stop(path, LooseEnd::Kind::Undecodable);
-    link(path.from, entry->second);
-    path.from = entry->second;
+    ++found.steps[step].predecessors;
+    if (path.from != kNone) {
+      auto& successors = found.steps[path.from].successors;
+      successors[successors[0] == kNone ? 0 : 1] = step;
+    }
+    path.from = step;
     return isNew;
   }
 
   // Returns whether the path goes on.
   bool leave(Path& path) {
-    Node& node = found_.steps[path.from].node;
+    Node& node = found.steps[path.from].node;
     const Flow flow = node.effects().flow;
     path.address = node.nextAddress();
     path.jumped = false;
-    if (flow == Flow::Jump) return jump(path, node);
-    if (flow == Flow::Call) call(path, node);
+    if (flow == Flow::Jump && !jump(path, node)) return stop(path, LooseEnd::Kind::UnknownJump);
+    const bool direct = flow == Flow::Branch || (flow == Flow::Call && node.name() == "s_call_b64");
+    if (direct) goTo(path, node.branchTarget());
+    if (flow == Flow::Call && !direct) call(path, node);
     path.known.apply(node);
-    if (flow != Flow::Next) noteCarried(path);
     if (flow == Flow::ConditionalBranch)
       pending_.push_back({node.branchTarget(), path.frame, path.from, true, path.known});
-    if (flow == Flow::Branch) goTo(path, node.branchTarget());
     return flow != Flow::End && !isFatalTrap(node);
   }
 
@@ -147,7 +152,7 @@ class Explorer {
     path.jumped = true;
   }
 
-  const CodeAddresses::Known* targetOf(const Path& path, const Node& node) const {
+  static const CodeAddresses::Known* targetOf(const Path& path, const Node& node) {
     const isa::Access* source = node.effects().read(isa::Purpose::Address);
     return source != nullptr ? path.known.find(source->first) : nullptr;
   }
@@ -158,32 +163,23 @@ class Explorer {
   }
 
   void call(Path& path, Node& node) {
-    const bool direct = node.name() == "s_call_b64";
     const CodeAddresses::Known* known = targetOf(path, node);
-    const u64 callee = direct ? node.branchTarget() : known != nullptr ? known->address : 0;
-    const bool isCopy = callees_.contains(callee);
-    node.callsUnknown = (!direct && known == nullptr) || node.effects().writes.empty() ||
-                        (isCopy && (copiedSteps_ > kMaxCopiedSteps || isActive(callee, path.frame)));
-    if (node.callsUnknown) return;
-    callees_.insert(callee);
-    frames_.push_back({path.frame, callee, node.nextAddress(), node.effects().writes[0].first, isCopy});
+    node.callsUnknown =
+        known == nullptr || node.effects().writes.empty() ||
+        (inOtherContexts_.contains(known->address) && (!mayCopy() || isActive(known->address, path.frame)));
+    if (known == nullptr || node.callsUnknown) return;
+    frames_.push_back({path.frame, known->address, node.nextAddress(), node.effects().writes[0].first});
     path.frame = frames_.size() - 1;
-    goTo(path, callee);
+    goTo(path, known->address);
   }
 
   bool jump(Path& path, Node& node) {
     if (const CodeAddresses::Known* known = targetOf(path, node)) {
-      if (known->carried) {
-        Carrier& carrier = carriers_[known->pair];
-        OpenJump& open = carrier.jumps.emplace_back(path, path.from);
-        for (const u64 address : carrier.addresses) {
-          if (address != known->address) addTarget(open, address);
-        }
-      }
+      carriersSeen |= known->carriers;
       goTo(path, known->address);
       return true;
     }
-    if (path.frame == 0) return stop(path, LooseEnd::Kind::UnknownJump);
+    if (path.frame == 0) return false;
     // Through any register but the call's own, this may be a tail call.
     const Frame& frame = frames_[path.frame];
     const isa::Access* source = node.effects().read(isa::Purpose::Address);
@@ -193,46 +189,29 @@ class Explorer {
     return true;
   }
 
-  // A register that carries an address past a branch may bring another one along another path. So a jump
-  // through it goes to each address that it ever carries, by way of a copy of the jump for each.
-  void noteCarried(Path& path) {
-    for (CodeAddresses::Known& known : path.known.all()) {
-      if (std::exchange(known.carried, true) || object_.codeAt(known.address).empty()) continue;
-      Carrier& carrier = carriers_[known.pair];
-      if (!carrier.addresses.insert(known.address).second) continue;
-      for (OpenJump& jump : carrier.jumps) addTarget(jump, known.address);
-    }
-  }
-
-  void addTarget(OpenJump& jump, u64 address) {
-    if (++addedTargets_ > kMaxCopiedSteps) {
-      stop({.from = jump.lastCopy}, LooseEnd::Kind::UnknownJump);
-      return;
-    }
-    const u32 copy = found_.steps.size();
-    found_.steps.push_back({.node = found_.steps[jump.lastCopy].node});
-    link(std::exchange(jump.lastCopy, copy), copy);
-    pending_.push_back({address, jump.path.frame, copy, true, jump.path.known});
-  }
-
   const CodeObject& object_;
-  const Kernel& kernel_;
-  std::deque<Decoded>& decoded_;
-  Exploration found_;
+  Decoder& decoder_;
+  const Pairs jumpPairs_;
   std::vector<Path> pending_;
-  std::vector<Frame> frames_{1};          // the first is the kernel's
-  std::map<unsigned, Carrier> carriers_;  // by register pair
-  std::size_t addedTargets_ = 0;
-  std::size_t copiedSteps_ = 0;
-  llvm::DenseSet<u64> callees_;
-  llvm::DenseMap<std::pair<u64, u32>, u32> stepAt_;  // by address and frame
-  llvm::DenseMap<llvm::StringRef, const Decoded*> byBytes_;
+  std::vector<Frame> frames_{1};  // the first is the kernel's
+  std::map<std::pair<u32, std::vector<u64>>, u32> contexts_;
+  llvm::DenseMap<std::pair<u64, u32>, u32> stepAt_;  // by address and context
+  llvm::DenseSet<u64> inOtherContexts_;              // addresses reached in any but the first
+  std::size_t distinct_ = 0;
 };
 
 }  // namespace
 
 Exploration explore(const CodeObject& object, const Kernel& kernel, std::deque<Decoded>& decoded) {
-  return Explorer(object, kernel, decoded).run();
+  Decoder decoder(*object.targetId().target, kernel.descriptor.waveSize, decoded);
+  // Where arguments are preloaded, the wave starts after the code that loads them for firmware that cannot.
+  const u64 entry = kernel.entryAddress + (kernel.descriptor.preloadDwords != 0 ? 256 : 0);
+  for (Pairs jumpPairs = 0;;) {
+    Explorer explorer(object, decoder, jumpPairs);
+    explorer.run(entry);
+    if ((explorer.carriersSeen & ~jumpPairs) == 0) return std::move(explorer.found);
+    jumpPairs |= explorer.carriersSeen;
+  }
 }
 
 }  // namespace gcnkit::check

@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "check/rules.h"
 
 namespace gcnkit::check {
 
 void checkFlow(const Subject& subject, Findings& findings) {
+  bool saidTooMany = false;
   for (const LooseEnd& end : subject.graph.looseEnds()) {
     switch (end.kind) {
       case LooseEnd::Kind::PastTheEnd:
@@ -19,6 +22,14 @@ void checkFlow(const Subject& subject, Findings& findings) {
              .address = end.from,
              .message = fmt::format("this leads to bytes that are not a {} instruction", subject.target.name),
              .notes = {{end.to, "they are here"}}});
+        break;
+      case LooseEnd::Kind::TooManyPaths:
+        if (std::exchange(saidTooMany, true)) break;
+        findings.push_back({.severity = Severity::Warning,
+                            .rule = "unknown-jump",
+                            .address = end.from,
+                            .message = "the kernel's jumps through registers make too many paths; some from "
+                                       "here on are not checked"});
         break;
       case LooseEnd::Kind::UnknownJump:
         findings.push_back(

@@ -67,7 +67,8 @@ Graph::Graph(const CodeObject& object, const Kernel& kernel) {
 }
 
 bool Graph::hasAllPaths() const {
-  return std::ranges::find(looseEnds_, LooseEnd::Kind::UnknownJump, &LooseEnd::kind) == looseEnds_.end();
+  return std::ranges::all_of(looseEnds_,
+                             [](const LooseEnd& end) { return end.kind == LooseEnd::Kind::PastTheEnd; });
 }
 
 }  // namespace gcnkit::check

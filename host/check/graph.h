@@ -39,7 +39,7 @@ struct Block {
 
 // A way out of the graph other than the end of the program.
 struct LooseEnd {
-  enum class Kind { PastTheEnd, Undecodable, UnknownJump };
+  enum class Kind { PastTheEnd, Undecodable, UnknownJump, TooManyPaths };
   Kind kind;
   u64 from;  // the last instruction before it, or the entry
   u64 to;

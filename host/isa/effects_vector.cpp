@@ -84,10 +84,6 @@ void describeOther(EffectsBuilder& builder) {
   } else {
     describeDefined(builder, builder.contains({"_ld_scale"}) ? Signature{} : kResult<u32>);
   }
-  if (builder.startsWith({"v_movrel", "v_swaprel"})) {
-    builder.effects.add(Trait::Indexed);
-    builder.readM0();
-  }
 }
 
 void addTraits(EffectsBuilder& builder) {
@@ -112,7 +108,8 @@ bool describeVector(EffectsBuilder& builder) {
   } else {
     describeOther(builder);
   }
-  if (!builder.second && !builder.startsWith({"v_readlane_", "v_writelane_"})) builder.readExec();
+  if (builder.startsWith({"v_movrel", "v_swaprel"})) { builder.effects.add(Trait::Indexed); builder.readM0(); }
+if (!builder.second && !builder.startsWith({"v_readlane_", "v_writelane_"})) builder.readExec();
   return true;
 }
 

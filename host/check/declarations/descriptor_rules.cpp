@@ -53,10 +53,12 @@ class DescriptorRules {
       for (const Access& access : decoded.effects.reads) used_.add(access);
       for (const Access& access : decoded.effects.writes) used_.add(access);
     }
-    // The metadata counts both files together where they are one.
+    // Where the files are one, VGPRs go on past accum_offset, and are then the AGPRs under another name.
     const bool unified = subject_.target.has(Feature::UnifiedVgprFile);
-    checkFile({"VGPR", isa::kFirstVgpr, isa::kFirstAgpr, descriptor_.vgprs, metadata_.vgprs},
-              unified && descriptor_.agprs != 0 ? ".amdhsa_accum_offset" : ".amdhsa_next_free_vgpr", 0);
+    const bool usesAgprs = (used_ >> isa::kFirstAgpr).any();
+    const unsigned vgprs = descriptor_.vgprs + (unified && !usesAgprs ? descriptor_.agprs : 0);
+    checkFile({"VGPR", isa::kFirstVgpr, isa::kFirstAgpr, vgprs, metadata_.vgprs},
+              unified && usesAgprs ? ".amdhsa_accum_offset" : ".amdhsa_next_free_vgpr", 0);
     checkFile({"AGPR", isa::kFirstAgpr, isa::kRegisters, descriptor_.agprs, metadata_.agprs},
               ".amdhsa_next_free_vgpr", descriptor_.accumOffset);
     checkFile({"SGPR", 0, isa::kVcc, descriptor_.sgprs - reservedSgprs(), metadata_.sgprs},

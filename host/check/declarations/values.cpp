@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "check/data_flow.h"
@@ -42,11 +43,36 @@ class ValueRules {
     for (const Access& read : node.effects().reads) {
       const std::optional<unsigned> unset = values.unset.firstIn(read);
       const char* use = unset ? useOf(values, node, read) : nullptr;
-      if (unset && use != nullptr) report(node, *unset, values.unset.originOf(*unset), use);
+      if (!unset || use == nullptr) continue;
+      uses_.push_back({&node, *unset, values.unset.originOf(*unset), use});
+    }
+  }
+
+  // An instruction with several nodes must have the fault in all of them.
+  void reportUnset() {
+    // A jump that was not followed may lead to what sets a register.
+    if (uses_.empty() || !subject_.graph.hasAllPaths()) return;
+    std::map<u64, std::size_t> nodesAt;
+    for (const Node& node : subject_.graph.nodes()) ++nodesAt[node.address];
+    std::map<std::pair<u64, unsigned>, std::set<const Node*>> faulty;
+    for (const Use& use : uses_) faulty[{use.node->address, use.index}].insert(use.node);
+    std::set<unsigned> reported;  // one fault gets one report
+    for (const auto& [node, index, origin, what] : uses_) {
+      if (faulty[{node->address, index}].size() == nodesAt[node->address] &&
+          reported.insert(origin.index).second) {
+        report(*node, index, origin, what);
+      }
     }
   }
 
  private:
+  struct Use {
+    const Node* node;
+    unsigned index;
+    Origin origin;
+    const char* what;
+  };
+
   // Null where an unset value does no harm yet.
   const char* useOf(const Values& values, const Node& node, const Access& read) const {
     const auto& access = node.effects().memory;
@@ -88,8 +114,6 @@ class ValueRules {
   }
 
   void report(const Node& node, unsigned index, const Origin& origin, const char* use) {
-    // A jump that was not followed may lead to what sets it. One fault gets one report.
-    if (!subject_.graph.hasAllPaths() || !reported_.insert(origin.index).second) return;
     if (index == isa::kM0 && origin.reader == nullptr && subject_.target.has(Feature::LdsNeedsM0) &&
         node.effects().pipe == isa::Pipe::Lds) {
       findings_.push_back({.rule = "lds-m0",
@@ -121,7 +145,7 @@ class ValueRules {
   Findings& findings_;
   Facts<Arithmetic> arithmetic_;
   Facts<Spread> spread_;
-  std::set<unsigned> reported_;
+  std::vector<Use> uses_;
 };
 
 }  // namespace
@@ -132,6 +156,7 @@ void checkValues(const Subject& subject, Findings& findings) {
       subject.graph, Values::atEntry(subject),
       [&](Values& values, const Node& node) { rules.step(values, node); },
       [&](const Values& values, const Node& node) { rules.visit(values, node); });
+  rules.reportUnset();
 }
 
 }  // namespace gcnkit::check

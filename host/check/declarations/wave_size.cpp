@@ -43,8 +43,8 @@ void checkWaveSize(const Subject& subject, Findings& findings) {
   const auto first = std::ranges::find_if(nodes, [&](const Node& node) { return mismatched[node] != 0; });
   if (first == nodes.end()) return;
   const unsigned other = size == 32 ? 64 : 32;
-  findings.push_back(
-      {.rule = "wave-size",
+  // In waves of 32 the high half is ignored, which such code often gets away with.
+findings.push_back({.severity = size == 32 ? Severity::Warning : Severity::Error, .rule = "wave-size",
        .address = first->address,
        .message = fmt::format("this handles EXEC as for waves of {}, and the descriptor asks for waves of {}",
                               other, size),

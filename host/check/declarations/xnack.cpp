@@ -41,7 +41,8 @@ class Clause {
     const bool follows = !members_.empty() && members_.back()->nextAddress() == node.address &&
                          kindOf(members_.back()->effects()) == kindOf(effects);
     if (!follows || !joinsClauses(effects)) end();
-    if (!joinsClauses(effects)) return;
+    // As LLVM has it, stores before the first load are out of danger.
+    if (!joinsClauses(effects) || (members_.empty() && effects.writes.empty())) return;
     members_.push_back(&node);
     for (const Access& read : effects.reads) addresses_.add(read);
     if (!overwriter_ &&
@@ -60,15 +61,18 @@ class Clause {
  private:
   void judge(const Node& overwriter) {
     const bool alone = members_.size() == 1;
-    // By itself a load lands whole or not at all, unless it is scalar and wider than a dword.
-    if (alone && (kindOf(overwriter.effects()) == Kind::Vector || overwriter.effects().writes[0].count == 1))
-      return;
+    const bool xnackIsOn = subject_.object.targetId().xnack.has_value();
+    // By itself a load lands whole or not at all, unless it is scalar and crosses a page. Compilers rely on
+    // that.
+    const bool mayCross =
+        kindOf(overwriter.effects()) == Kind::Scalar && overwriter.effects().writes[0].count > 1;
+    if (alone && !(mayCross && xnackIsOn)) return;
     for (const Node* reader : members_) {
       const Access* address = clobbered(reader->effects(), overwriter.effects());
       if (address == nullptr) continue;
-      const bool certain = subject_.object.targetId().xnack.has_value();
+
       Finding finding{
-          .severity = certain ? Severity::Error : Severity::Warning,
+          .severity = xnackIsOn && !alone ? Severity::Error : Severity::Warning,
           .rule = "xnack-replay",
           .address = overwriter.address,
           .message = fmt::format("this load overwrites {}, which is needed again if XNACK replays {}",

@@ -333,3 +333,17 @@
   .endm
   read_early  ; gcnkit-allow: wait
   read_early
+
+; case: a subroutine that returns through the program counter goes back to its own caller
+  s_getpc_b64 s[30:31]
+  s_add_u32 s30, s30, 8
+  s_branch 1f
+  v_mov_b32 v2, v1
+  ds_read_b32 v1, v0
+  s_getpc_b64 s[30:31]
+  s_add_u32 s30, s30, 8
+  s_branch 1f
+  v_mov_b32 v2, v1  ; error: wait
+  s_endpgm
+1:
+  s_setpc_b64 s[30:31]

@@ -1,0 +1,34 @@
+; rules: xnack-replay
+; targets: xnack
+; options: xnack+
+
+; case: a scalar clause overwrites its address
+  s_load_dword s4, s[0:1], 0  ; note:
+  s_load_dwordx2 s[0:1], s[0:1], 8  ; error: xnack-replay "s[0:1]"
+
+; case: an instruction between breaks the clause
+  s_load_dword s4, s[0:1], 0
+  s_nop 0
+  s_load_dword s0, s[0:1], 8
+
+; case: a vector clause overwrites its address
+  global_load_dword v0, v[0:1], off  ; error: xnack-replay "v[0:1]"
+  global_load_dword v4, v[2:3], off
+
+; case: a vector load by itself
+  global_load_dwordx2 v[0:1], v[0:1], off
+  s_load_dword s4, s[0:1], 0
+
+; case: a wide scalar load by itself
+  s_load_dwordx2 s[0:1], s[0:1], 8  ; warning: xnack-replay
+
+; case: code that loads with XNACK on or off
+; options:
+  s_load_dword s4, s[0:1], 0
+  s_load_dwordx2 s[0:1], s[0:1], 8  ; warning: xnack-replay
+
+; case: XNACK is off
+; targets: all
+; options: xnack-
+  s_load_dword s4, s[0:1], 0
+  s_load_dwordx2 s[0:1], s[0:1], 8
