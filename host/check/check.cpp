@@ -48,7 +48,7 @@ std::vector<Diagnostic> oneForEachSite(const CodeObject& object, Findings findin
   for (const auto& [address, found] : byAddress) {
     Finding& finding = *found;
     SourcePlace place = object.place(finding.address);
-    if (place.waives(finding.rule)) continue;
+    if (Diagnostic{.rule = std::string(finding.rule), .place = place}.isWaived()) continue;
     const auto [entry, isNew] =
         sites.try_emplace(siteOf(finding, place), diagnostics.size(), finding.address);
     if (isNew) {

@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
+#include <cstdlib>
+
 #include "object/source_text.h"
 
 namespace gcnkit {
@@ -108,6 +110,13 @@ void writeSarifResult(llvm::json::OStream& json, const Diagnostic& diagnostic) {
 }
 
 }  // namespace
+
+bool Diagnostic::isWaived() const {
+  const char* allowed = std::getenv(kAllowVariable);
+  const auto isOwn = [&](llvm::StringRef name) { return name.trim() == rule; };
+  return (place && place->waives(rule)) ||
+         (allowed != nullptr && !rule.empty() && llvm::any_of(llvm::split(allowed, ','), isOwn));
+}
 
 std::string renderSarif(std::span<const Diagnostic> diagnostics) {
   std::string text;

@@ -26,9 +26,13 @@ struct Diagnostic {
   std::string fix;
   std::uint64_t count = 1;  // how often it was found at this site
 
-  // Whether the source waives its rule at its place. Whoever finds it leaves it out then.
-  bool isWaived() const { return place && place->waives(rule); }
+  // Whether the source waives its rule at its place, or kAllowVariable does everywhere. Whoever finds it
+  // leaves it out then.
+  bool isWaived() const;
 };
+
+// The environment variable that holds a comma list of waived rules, for code whose source is out of reach.
+inline constexpr const char* kAllowVariable = "GCNKIT_ALLOW";
 
 // In the compiler's form, with the source line quoted and a note for each expansion that led to it.
 std::string render(const Diagnostic& diagnostic);

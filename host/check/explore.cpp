@@ -39,6 +39,7 @@ class Decoder {
   }
 
  private:
+  const isa::CrashGuard guard_;
   const Target& target_;
   unsigned waveSize_;
   std::deque<Decoded>& decoded_;

@@ -37,6 +37,16 @@ std::vector<u32> reversePostorder(const std::deque<Step>& steps) {
   return order;
 }
 
+void markAvoidable(std::vector<Block>& blocks) {
+  std::size_t reach = 0;  // the furthest that an earlier block leads
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    Block& block = blocks[index];
+    block.avoidable = reach > index;
+    reach = block.successors.empty() ? blocks.size()
+                                     : std::max<std::size_t>(reach, std::ranges::max(block.successors));
+  }
+}
+
 }  // namespace
 
 Graph::Graph(const CodeObject& object, const Kernel& kernel) {
@@ -64,6 +74,7 @@ Graph::Graph(const CodeObject& object, const Kernel& kernel) {
       blocks_[steps[successor].node.block].predecessors.push_back(block);
     }
   }
+  markAvoidable(blocks_);
 }
 
 bool Graph::hasAllPaths() const {

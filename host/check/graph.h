@@ -35,6 +35,7 @@ struct Block {
   std::span<const Node> nodes;  // never empty
   std::vector<u32> successors;
   std::vector<u32> predecessors;
+  bool avoidable = false;  // a path to the end may pass it by
 };
 
 // A way out of the graph other than the end of the program.
@@ -61,6 +62,7 @@ class Graph {
   std::span<const LooseEnd> looseEnds() const { return looseEnds_; }
   // False if a jump was not followed, so that the kernel may have paths which are not here.
   bool hasAllPaths() const;
+  bool isUnavoidable(const Node& node) const { return !blocks_[node.block].avoidable; }
 
   template <class Visit>
   void forEachPredecessor(const Node& node, Visit visit) const {

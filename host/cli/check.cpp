@@ -5,6 +5,7 @@
 #include <llvm/Support/Parallel.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "cli/commands.h"
@@ -30,6 +31,7 @@ class Check : public Command {
     options.optional("--arch", "TARGETS", arch_, "A target such as gfx90a:xnack-, a comma list, or all");
     options.repeated("--kernel", "NAME", kernels_, "Check only this kernel");
     options.optional("--dynamic-lds", "BYTES", dynamicLds_, "The LDS that a launch adds to what is declared");
+    options.optional("--allow", "RULES", allowed_, "A comma list of rules to waive everywhere");
     options.flag("--pedantic", options_.pedantic, "Also list waits and nops that are stronger than needed");
     options.flag("--json", json_, "Print each report to standard output as a line of JSON");
     options.flag("--sarif", sarif_, "Print the reports to standard output as SARIF");
@@ -43,6 +45,7 @@ class Check : public Command {
       throw InputError(fmt::format("--dynamic-lds takes a number of bytes, not '{}'", dynamicLds_));
     }
     if (!arch_.empty()) targets_ = hip::parseTargets(arch_);
+    if (!allowed_.empty()) setenv(kAllowVariable, allowed_.c_str(), 1);
     checkFile();
     for (const std::string& name : kernels_) {
       if (!kernelsFound_.contains(name)) throw InputError(fmt::format("{} has no kernel '{}'", file_, name));
@@ -135,6 +138,7 @@ class Check : public Command {
   std::string file_;
   std::string arch_;
   std::string dynamicLds_;
+  std::string allowed_;
   std::vector<std::string> kernels_;
   bool json_ = false;
   bool sarif_ = false;

@@ -17,6 +17,7 @@ void DeviceOptions::declare(Options& options, const char* archHelp, const char* 
   options.optional("--threads", "N", threads_, "Host threads for the emulator (default: one for each CPU)");
   options.optional("--checks", "all|bounds", checks_, "Which run-time checks are on (default: all)");
   options.optional("--max-instructions", "N", budget_, "Stop a workgroup after this many instructions");
+  options.optional("--allow", "RULES", allowed_, "A comma list of checker rules to waive everywhere");
   options.flag("--json", json_, jsonHelp);
 }
 
@@ -31,6 +32,7 @@ void DeviceOptions::exportSettings() const {
   setIfGiven(hip::kThreadsVariable, threads_);
   setIfGiven(hip::kChecksVariable, checks_);
   setIfGiven(hip::kBudgetVariable, budget_);
+  setIfGiven(kAllowVariable, allowed_);
   setIfGiven(hip::kJsonVariable, json_ ? "1" : "");
   // Read as the runtime will, so that a bad value is refused before anything starts.
   hip::targetsFromEnvironment();

@@ -33,6 +33,7 @@ class DeviceOptions {
   std::string threads_;
   std::string checks_;
   std::string budget_;
+  std::string allowed_;
   bool json_ = false;
 };
 

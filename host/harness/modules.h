@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "check/launch_gate.h"
 #include "object/assembler.h"
 #include "object/code_object.h"
 
@@ -13,6 +14,7 @@ namespace gcnkit {
 struct Module {
   std::shared_ptr<const CodeObject> codeObject;
   hipModule_t handle = nullptr;
+  mutable LaunchGate gate;
 };
 
 // Assembles the source unless this run or the cache has it, and keeps any error for loadModule. Safe to call

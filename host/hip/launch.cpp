@@ -162,6 +162,15 @@ void conclude(const emu::LaunchResult& result, const Function& function) {
   if (code != hipSuccess) function.module->gpu->fault.compare_exchange_strong(none, code);
 }
 
+void checkStatically(const Function& function, std::uint32_t dynamicLdsBytes) {
+  Module& module = *function.module;
+  const CheckResult result = module.gate.check(module.code->object(), *function.kernel, dynamicLdsBytes);
+  for (const Diagnostic& diagnostic : result.diagnostics) report(diagnostic);
+  if (!result.hasErrors()) return;
+  markCheckerError();
+  throw Failure{hipErrorLaunchFailure};
+}
+
 void launch(const Request& request) {
   const Stream stream = streamOf(request.stream, hipErrorInvalidValue);
   const auto function = runtime().functions.get(request.function);
@@ -172,6 +181,7 @@ void launch(const Request& request) {
   std::vector<std::byte> packed;
   if (!request.extra) packed = packParameters(request.kernelParams, kernel);
   launch.arguments = request.extra ? argumentsFromExtra(request.extra, *function) : packed;
+  checkStatically(*function, launch.dynamicLdsBytes);
 
   const auto stop = request.stop ? runtime().events.get(request.stop) : nullptr;
   if (request.start) runtime().events.get(request.start)->record(stream);

@@ -10,6 +10,7 @@
 #include <shared_mutex>
 #include <string>
 
+#include "check/launch_gate.h"
 #include "emu/device.h"
 #include "hip/handles.h"
 
@@ -68,6 +69,7 @@ struct Event {
 struct Module {
   Gpu* gpu = nullptr;
   std::unique_ptr<emu::Module> code;
+  LaunchGate gate;
 
   std::mutex mutex;  // guards the rest
   bool unloaded = false;

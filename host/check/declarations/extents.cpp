@@ -72,10 +72,13 @@ void checkLds(const Subject& subject, const KnownValues& known, const Node& node
   const u64 fixed = std::max(subject.kernel.descriptor.ldsBytes, subject.kernel.metadata.ldsBytes);
   const auto& dynamic = subject.options.dynamicLdsBytes;
   if (end <= fixed + dynamic.value_or(0)) return;
-  // Without the launch, only the metadata of version 5 and later tells that there is dynamic LDS.
-  const bool impossible = dynamic || end > subject.target.ldsBytes;
+  // A kernel with dynamic LDS may leave out the access when a launch gives it too little.
+  const bool impossible = end > subject.target.ldsBytes || (dynamic && subject.graph.isUnavoidable(node));
   if (!impossible && declaresDynamicLds(subject.kernel.metadata)) return;
-  const bool certain = impossible || (fixed != 0 && subject.object.version() >= 5);
+  // Before version 5 the metadata does not tell of dynamic LDS, and hand-written metadata seldom does.
+  const bool allIsDeclared = subject.object.version() >= 5 && (dynamic ? *dynamic == 0 : fixed != 0);
+  const bool certain = impossible || allIsDeclared;
+  if (!certain && dynamic) return;
   const std::string added =
       dynamic.value_or(0) != 0 ? fmt::format(", and the launch adds {}", dynamic.value_or(0)) : "";
   findings.push_back(
@@ -84,7 +87,7 @@ void checkLds(const Subject& subject, const KnownValues& known, const Node& node
        .address = node.address,
        .message =
            fmt::format("this needs at least {} bytes of LDS; the kernel declares {}{}", end, fixed, added),
-       .fix = impossible
+       .fix = impossible || dynamic
                   ? "raise group_segment_fixed_size"
                   : "raise group_segment_fixed_size, or give what the launch adds with --dynamic-lds"});
 }
