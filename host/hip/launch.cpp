@@ -162,13 +162,13 @@ void conclude(const emu::LaunchResult& result, const Function& function) {
   if (code != hipSuccess) function.module->gpu->fault.compare_exchange_strong(none, code);
 }
 
-void checkStatically(const Function& function, std::uint32_t dynamicLdsBytes) {
+emu::LaunchResult checkAndRun(const Function& function, const emu::Launch& launch) {
   Module& module = *function.module;
-  const CheckResult result = module.gate.check(module.code->object(), *function.kernel, dynamicLdsBytes);
-  for (const Diagnostic& diagnostic : result.diagnostics) report(diagnostic);
-  if (!result.hasErrors()) return;
-  markCheckerError();
-  throw Failure{hipErrorLaunchFailure};
+  const CheckResult checked =
+      module.gate.check(module.code->object(), *function.kernel, launch.dynamicLdsBytes);
+  if (checked.hasErrors()) return {emu::Outcome::BadInstruction, checked.diagnostics};
+  for (const Diagnostic& warning : checked.diagnostics) reportFor(function, warning);
+  return module.gpu->device.launch(*module.code, *function.kernel, launch, runtime().settings);
 }
 
 void launch(const Request& request) {
@@ -181,11 +181,10 @@ void launch(const Request& request) {
   std::vector<std::byte> packed;
   if (!request.extra) packed = packParameters(request.kernelParams, kernel);
   launch.arguments = request.extra ? argumentsFromExtra(request.extra, *function) : packed;
-  checkStatically(*function, launch.dynamicLdsBytes);
 
   const auto stop = request.stop ? runtime().events.get(request.stop) : nullptr;
   if (request.start) runtime().events.get(request.start)->record(stream);
-  conclude(stream.gpu->device.launch(*function->module->code, kernel, launch, runtime().settings), *function);
+  conclude(checkAndRun(*function, launch), *function);
   if (stop) stop->record(stream);
 }
 

@@ -108,8 +108,11 @@ bool describeVector(EffectsBuilder& builder) {
   } else {
     describeOther(builder);
   }
-  if (builder.startsWith({"v_movrel", "v_swaprel"})) { builder.effects.add(Trait::Indexed); builder.readM0(); }
-if (!builder.second && !builder.startsWith({"v_readlane_", "v_writelane_"})) builder.readExec();
+  if (builder.startsWith({"v_movrel", "v_swaprel"})) {
+    builder.effects.add(Trait::Indexed);
+    builder.readM0();
+  }
+  if (!builder.second && !builder.startsWith({"v_readlane_", "v_writelane_"})) builder.readExec();
   return true;
 }
 

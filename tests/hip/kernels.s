@@ -57,7 +57,7 @@ finish spin
 
 begin unmodelled
 .ifdef WITH_IMAGE
-  image_get_resinfo v1, v0, s[0:7] dmask:1
+  image_get_resinfo v1, v0, s[0:7] dmask:1  ; gcnkit-allow: unset
 .endif
 finish unmodelled
 

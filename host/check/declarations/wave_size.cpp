@@ -44,7 +44,9 @@ void checkWaveSize(const Subject& subject, Findings& findings) {
   if (first == nodes.end()) return;
   const unsigned other = size == 32 ? 64 : 32;
   // In waves of 32 the high half is ignored, which such code often gets away with.
-findings.push_back({.severity = size == 32 ? Severity::Warning : Severity::Error, .rule = "wave-size",
+  findings.push_back(
+      {.severity = size == 32 ? Severity::Warning : Severity::Error,
+       .rule = "wave-size",
        .address = first->address,
        .message = fmt::format("this handles EXEC as for waves of {}, and the descriptor asks for waves of {}",
                               other, size),
