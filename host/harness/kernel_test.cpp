@@ -51,15 +51,12 @@ const Kernel& findKernel(const Run& run, const CodeObject& codeObject, std::stri
 }
 
 // The emulator's runtime does this itself. ROCm's would run a faulty kernel, which can hang the card.
-void checkBeforeCard(const CodeObject& codeObject, const Kernel& kernel) {
-  static std::set<const Kernel*> accepted;
-  if (accepted.contains(&kernel)) return;
-  const CheckResult result = checkKernel(codeObject, kernel);
+void checkBeforeCard(const Module& module, const Kernel& kernel, const Grid& grid) {
+  const CheckResult result = module.gate.check(*module.codeObject, kernel, grid.ldsBytes);
   std::string reports;
   for (const Diagnostic& diagnostic : result.diagnostics) reports += render(diagnostic);
   if (result.hasErrors()) throw TestFailure("the checker keeps the kernel off the card:\n" + reports);
   fmt::print(stderr, "{}", reports);
-  accepted.insert(&kernel);
 }
 
 // Returns the seconds between events on either side of the kernel.
@@ -127,7 +124,7 @@ void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector
   const Kernel& kernel = findKernel(run, *module.codeObject, name);
   run.tally->launched.emplace(kernel.name, module.codeObject);
   run.lastLaunch = matchSignature(kernel, grid, run.lastArguments);
-  if (!run.platform().emulated) checkBeforeCard(*module.codeObject, kernel);
+  if (!run.platform().emulated) checkBeforeCard(module, kernel, grid);
   hipFunction_t function = nullptr;
   hipCall(hipModuleGetFunction(&function, module.handle, kernel.name.c_str()), "hipModuleGetFunction");
   ++run.tally->launches;
