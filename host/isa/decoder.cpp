@@ -30,8 +30,9 @@ class Disassembler {
     std::string text;
     const CrashGuard guard;
     const bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
-      if (disassembler_->getInstruction(instruction, size, bytes, 0, llvm::nulls()) !=
-          llvm::MCDisassembler::Success)
+      // A soft failure is an unused field with another value, such as clang 15 gave v_cmpx's destination.
+      if (disassembler_->getInstruction(instruction, size, bytes, 0, llvm::nulls()) ==
+          llvm::MCDisassembler::Fail)
         return;
       llvm::raw_string_ostream stream(text);
       machine_.printer->printInst(&instruction, 0, "", *machine_.subtarget, stream);

@@ -54,3 +54,7 @@
   .long 0xffffffff
 2:
   s_setpc_b64 s[30:31]
+
+; case: v_cmpx as older compilers encode it, with 0 in the destination that it does not use
+; targets: gfx1030
+  .long 0xd4f40000, 0x00020002
