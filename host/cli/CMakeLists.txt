@@ -1,8 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gcnkit ${sources})
 find_package(CLI11 REQUIRED CONFIG)
 target_link_libraries(gcnkit PRIVATE
-  gcnkit_check gcnkit_hip_environment gcnkit_hip_headers CLI11::CLI11 ${CMAKE_DL_LIBS})
+  gcnkit_launching gcnkit_hip_environment CLI11::CLI11 ${CMAKE_DL_LIBS})
 gcnkit_use_llvm(gcnkit Support)
 
 set_source_files_properties(runtimes.cpp PROPERTIES COMPILE_DEFINITIONS "GCNKIT_ROCM_FOLDER=\"${GCNKIT_ROCM_FOLDER}\"")

@@ -7,6 +7,8 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "check/colour.h"
+
 namespace gcnkit::cli {
 
 void Options::required(const char* names, const char* valueName, std::string& value, const char* help) {
@@ -71,12 +73,12 @@ int runCommandLine(const std::vector<CommandEntry>& commands, std::vector<std::s
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    fmt::print(stderr, "{0}: error: {1}\n  see: {0} --help\n", self, error.what());
+    printMessages(fmt::format("{0}: error: {1}\n  see: {0} --help\n", self, error.what()));
   } catch (const std::exception& error) {
     const std::string_view message = error.what();
     // A compiler's messages carry their own places and labels.
     const std::string label = message.find("error: ") == std::string_view::npos ? self + ": error: " : "";
-    fmt::print(stderr, "{}{}{}", label, message, message.ends_with('\n') ? "" : "\n");
+    printMessages(fmt::format("{}{}{}", label, message, message.ends_with('\n') ? "" : "\n"));
   }
   return kBadInput;
 }

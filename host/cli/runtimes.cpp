@@ -10,11 +10,6 @@
 #include "hip/environment.h"
 #include "target/input_error.h"
 
-// From HIP 6 a function's name may be a macro for its symbol, so it is expanded before it is quoted.
-#define GCNKIT_QUOTE(name) #name
-#define GCNKIT_FIND(library, function) \
-  reinterpret_cast<decltype(&(function))>(dlsym(library, GCNKIT_QUOTE(function)))
-
 namespace gcnkit::cli {
 namespace {
 
@@ -34,6 +29,7 @@ HipRuntime probe(const fs::path& file) {
   HipRuntime runtime{.library = file};
   void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (!library) return {.library = file, .problem = dlerror()};
+  runtime.handle = library;
   const auto countDevices = GCNKIT_FIND(library, hipGetDeviceCount);
   const auto describe = GCNKIT_FIND(library, hipGetDeviceProperties);
   if (!countDevices || !describe)

@@ -1,10 +1,21 @@
 find_package(GTest REQUIRED CONFIG)
 
-gcnkit_add_layer(harness gcnkit_check gcnkit::hip GTest::gtest)
+# What the command shares with the harness: it needs no GoogleTest, and leaves HIP's library to its user.
+set(launching buffer.cpp inputs.cpp launch.cpp npy.cpp print.cpp print_format.cpp signature.cpp values.cpp)
+add_library(gcnkit_launching STATIC ${launching})
+target_link_libraries(gcnkit_launching PUBLIC gcnkit_check gcnkit_hip_headers)
+gcnkit_use_llvm(gcnkit_launching Support)
+target_compile_options(gcnkit_launching PRIVATE -O0)
+
+gcnkit_add_layer(harness gcnkit_launching gcnkit::hip GTest::gtest)
+get_target_property(sources gcnkit_harness SOURCES)
+list(TRANSFORM launching PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(REMOVE_ITEM sources ${launching})
+set_target_properties(gcnkit_harness PROPERTIES SOURCES "${sources}")
 gcnkit_use_llvm(gcnkit_harness Support)
 # Only the loops over values gain from optimising, which doubles the time to compile the rest.
 target_compile_options(gcnkit_harness PRIVATE -O0)
-set_source_files_properties(inputs.cpp values.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(inputs.cpp npy.cpp values.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # Link this into a program of KERNEL_TESTs.
 add_library(gcnkit_harness_main OBJECT main.cpp)

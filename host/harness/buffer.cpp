@@ -23,8 +23,8 @@ void copy(void* to, const void* from, std::size_t bytes, hipMemcpyKind direction
 
 }  // namespace
 
-Allocation::Allocation(ValueType type, std::size_t count, const void* values)
-    : type_(type), count_(count), guardBytes_(currentRun().guardZones() ? kGuardBytes : 0) {
+Allocation::Allocation(ValueType type, std::size_t count, const void* values, bool guardZones)
+    : type_(type), count_(count), guardBytes_(guardZones ? kGuardBytes : 0) {
   if (count > (SIZE_MAX - 2 * kGuardBytes) / type.bytes) {
     throw TestFailure(fmt::format("a buffer of {} elements is too large", count));
   }

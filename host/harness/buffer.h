@@ -8,11 +8,11 @@
 
 namespace gcnkit {
 
-// Device memory, between guard zones where the run has them, with a copy of what the test put in it.
+// Device memory, between guard zones if asked, with a copy of what the test put in it.
 class Allocation {
  public:
   // With no `values`, every byte is kUnwritten.
-  Allocation(ValueType type, std::size_t count, const void* values);
+  Allocation(ValueType type, std::size_t count, const void* values, bool guardZones);
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();
@@ -41,6 +41,8 @@ class Allocation {
   std::byte* start_ = nullptr;
   std::vector<std::byte> values_;
 };
+
+bool testHasGuardZones();
 
 // A pointer into a Buffer.
 struct BufferPointer {
@@ -83,7 +85,7 @@ class Buffer {
 
  private:
   Buffer(std::size_t count, const T* values)
-      : allocation_(std::make_shared<Allocation>(ValueType::of<T>(), count, values)) {}
+      : allocation_(std::make_shared<Allocation>(ValueType::of<T>(), count, values, testHasGuardZones())) {}
 
   std::shared_ptr<Allocation> allocation_;
 };

@@ -12,4 +12,7 @@ inline void hipCall(hipError_t result, const std::string& what) {
   if (result != hipSuccess) throw TestFailure(what + " failed: " + hipGetErrorName(result));
 }
 
+// Launches and waits. Returns the seconds between events on either side of the kernel.
+double runToEnd(hipFunction_t function, const Grid& grid, std::vector<Argument>& arguments);
+
 }  // namespace gcnkit

@@ -29,23 +29,26 @@ class Inputs {
   template <class T>
   std::vector<T> uniformValues(std::size_t count, T least, T most) {
     std::vector<T> values(count);
-    for (T& value : values) {
-      if constexpr (std::is_integral_v<T>) {
-        const auto first = static_cast<std::uint64_t>(least);
-        value = static_cast<T>(first + upTo(static_cast<std::uint64_t>(most) - first));
-      } else {
-        const double fraction = static_cast<double>(randomBits() >> 11) * 0x1p-53;
-        value = static_cast<T>(least * (1 - fraction) + most * fraction);
-      }
-    }
+    for (T& value : values) value = between(least, most);
     return values;
   }
 
+  template <class T>
+  T between(T least, T most) {
+    if constexpr (std::is_integral_v<T>) {
+      const auto first = static_cast<std::uint64_t>(least);
+      return static_cast<T>(first + upTo(static_cast<std::uint64_t>(most) - first));
+    } else {
+      const double fraction = static_cast<double>(randomBits() >> 11) * 0x1p-53;
+      return static_cast<T>(least * (1 - fraction) + most * fraction);
+    }
+  }
+
   std::uint64_t randomBits();
+  std::uint64_t edgeBits(ValueType type);
 
  private:
   std::uint64_t upTo(std::uint64_t most);
-  std::uint64_t edgeBits(ValueType type);
   std::uint64_t edgeFloatBits(unsigned width);
 
   std::uint64_t state_;

@@ -18,24 +18,6 @@ namespace {
 
 constexpr std::size_t kMismatchesShown = 5;
 
-class Event {
- public:
-  Event() { hipCall(hipEventCreate(&event_), "hipEventCreate"); }
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
-  ~Event() { static_cast<void>(hipEventDestroy(event_)); }
-
-  void record() { hipCall(hipEventRecord(event_, nullptr), "hipEventRecord"); }
-  double secondsSince(const Event& start) const {
-    float milliseconds = 0;
-    hipCall(hipEventElapsedTime(&milliseconds, start.event_, event_), "hipEventElapsedTime");
-    return milliseconds / 1e3;
-  }
-
- private:
-  hipEvent_t event_ = nullptr;
-};
-
 const Module& currentModule(const Run& run) {
   AssemblyOptions options = run.platform().assemblyOptions();
   for (const auto& [symbol, value] : run.symbols)
@@ -57,23 +39,6 @@ void checkBeforeCard(const Module& module, const Kernel& kernel, const Grid& gri
   for (const Diagnostic& diagnostic : result.diagnostics) reports += render(diagnostic);
   if (result.hasErrors()) throw TestFailure("the checker keeps the kernel off the card:\n" + reports);
   fmt::print(stderr, "{}", reports);
-}
-
-// Returns the seconds between events on either side of the kernel.
-double runToEnd(hipFunction_t function, const Grid& grid, std::vector<Argument>& arguments) {
-  std::vector<void*> parameters;
-  parameters.reserve(arguments.size());
-  for (Argument& argument : arguments) parameters.push_back(argument.bytes.data());
-  Event start;
-  Event end;
-  start.record();
-  hipCall(hipModuleLaunchKernel(function, grid.groups.x, grid.groups.y, grid.groups.z, grid.groupSize.x,
-                                grid.groupSize.y, grid.groupSize.z, grid.ldsBytes, nullptr, parameters.data(),
-                                nullptr),
-          "the launch");
-  end.record();
-  hipCall(hipDeviceSynchronize(), "the kernel");
-  return end.secondsSince(start);
 }
 
 // What the last launch was given at this index, from each buffer as long as the one that is wrong.
@@ -99,6 +64,8 @@ Run& currentRun() {
   static Run run;
   return run;
 }
+
+bool testHasGuardZones() { return currentRun().guardZones(); }
 
 const Target& KernelTest::target() const { return *currentRun().platform().target.target; }
 unsigned KernelTest::waveSize() const { return currentRun().platform().waveSize; }

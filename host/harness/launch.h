@@ -46,8 +46,6 @@ struct Argument {
   explicit Argument(const Buffer<T>& buffer) : Argument(buffer.at(0)) {}
   explicit Argument(const BufferPointer& buffer);
   explicit Argument(std::nullptr_t);
-
- private:
   Argument(ValueType type, const void* value);
 };
 

@@ -7,18 +7,25 @@
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "object/read_file.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
 namespace {
 
+constexpr llvm::StringRef kMagic = "\x93NUMPY";
+constexpr std::size_t kMostAxes = 64;  // as in NumPy
 constexpr std::size_t kMostMebibytes = 16 << 10;
 constexpr std::size_t kMostHeaderBytes = 1 << 16;
 
 // Removes the header from the front of `file`, and returns its text: a Python dictionary.
 llvm::StringRef takeHeader(llvm::StringRef& file) {
-  if (!file.consume_front("\x93NUMPY") || file.size() < 6) throw InputError("this is not a .npy file");
+  if (file.starts_with("PK"))
+    throw InputError("this is a .npz archive; save one of its arrays with numpy.save");
+  if (!file.consume_front(kMagic) || file.size() < 6) throw InputError("this is not a .npy file");
   const int version = static_cast<unsigned char>(file[0]);
   if (version < 1 || version > 3) throw InputError(fmt::format("version {} of .npy is not known", version));
   const std::size_t length = version == 1 ? llvm::support::endian::read16le(file.data() + 2)
@@ -40,8 +47,8 @@ llvm::StringRef field(llvm::StringRef header, const char* key, const char* patte
 }
 
 ValueType parseType(llvm::StringRef text) {
-  if (!llvm::Regex("^([<>|=][iub]1|[<=][iuf][248])$").match(text))
-    throw InputError("the elements are '" + text.str() + "', not little-endian integers or floats");
+  if (!llvm::Regex("^([<>|=][iub]1|[<>=][iuf][248])$").match(text))
+    throw InputError("the elements are '" + text.str() + "', not integers or floats");
   using enum ValueType::Kind;
   return {text[1] == 'f'   ? Float
           : text[1] == 'i' ? Signed
@@ -49,24 +56,58 @@ ValueType parseType(llvm::StringRef text) {
           static_cast<std::size_t>(text[2] - '0')};
 }
 
-// Sets the type and shape, and returns the size of the data, which ends the file.
-std::size_t parse(llvm::StringRef file, NpyArray& array) {
-  const llvm::StringRef header = takeHeader(file);
-  array.type = parseType(field(header, "descr", R"(['"]([^'"]*))"));
+std::vector<std::size_t> parseShape(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef> extents;
-  field(header, "shape", R"(\(([^)]*)\))").rtrim(", ").split(extents, ',', -1, false);
-  std::size_t bytes = array.type.bytes;
+  text.rtrim(", ").split(extents, ',', -1, false);
+  if (extents.size() > kMostAxes) throw InputError(fmt::format("the shape has over {} axes", kMostAxes));
+  std::vector<std::size_t> shape;
   for (const llvm::StringRef extent : extents) {
-    if (extent.trim().getAsInteger(10, array.shape.emplace_back()))
+    if (extent.trim().rtrim('L').getAsInteger(10, shape.emplace_back()))  // Python 2 wrote 3L
       throw InputError("'" + extent.trim().str() + "' in the shape is not a size");
-    bytes = llvm::SaturatingMultiply(bytes, array.shape.back());
   }
-  if (field(header, "fortran_order", "(True|False)") == "True" && extents.size() > 1)
-    throw InputError("the array is in Fortran order; save numpy.ascontiguousarray of it");
-  if (bytes != file.size())
+  return shape;
+}
+
+void makeLastAxisContiguous(NpyArray& array) {
+  std::vector<std::size_t> extents = array.shape;
+  std::erase(extents, 1);
+  if (extents.size() < 2 || array.bytes.empty()) return;
+  std::vector<std::size_t> strides;
+  for (std::size_t stride = array.count(); const std::size_t extent : extents)
+    strides.push_back(stride /= extent);
+
+  std::vector<std::byte> moved(array.bytes.size());
+  std::vector<std::size_t> position(extents.size());
+  for (std::size_t from = 0, to = 0; from < array.count(); ++from) {
+    std::memcpy(&moved[to * array.type.bytes], array.at(from), array.type.bytes);
+    for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+      to += strides[axis];
+      if (++position[axis] < extents[axis]) break;
+      to -= strides[axis] * std::exchange(position[axis], 0);
+    }
+  }
+  array.bytes = std::move(moved);
+}
+
+// Turns array.bytes from the whole file into its elements.
+void parse(NpyArray& array) {
+  llvm::StringRef data = asText(array.bytes);
+  const llvm::StringRef header = takeHeader(data);
+  const llvm::StringRef type = field(header, "descr", R"(['"]([^'"]*))");
+  const bool bigEndian = type.starts_with(">");
+  array.type = parseType(type);
+  array.shape = parseShape(field(header, "shape", R"(\(([^)]*)\))"));
+  const bool fortranOrder = field(header, "fortran_order", "(True|False)") == "True";
+  std::size_t bytes = array.type.bytes;
+  for (const std::size_t extent : array.shape) bytes = llvm::SaturatingMultiply(bytes, extent);
+  if (bytes != data.size())
     throw InputError(
-        fmt::format("the shape needs {} bytes of data, and the file has {}", bytes, file.size()));
-  return bytes;
+        fmt::format("the shape needs {} bytes of data, and the file has {}", bytes, data.size()));
+
+  array.bytes.erase(array.bytes.begin(), array.bytes.end() - static_cast<std::ptrdiff_t>(bytes));
+  for (std::size_t at = 0; bigEndian && at < bytes; at += array.type.bytes)
+    std::reverse(array.bytes.data() + at, array.bytes.data() + at + array.type.bytes);
+  if (fortranOrder) makeLastAxisContiguous(array);
 }
 
 }  // namespace
@@ -76,15 +117,34 @@ void NpyArray::requireType(ValueType wanted) const {
     throw InputError(fmt::format("{}: the elements are {}, not {}", name, type.name(), wanted.name()));
 }
 
-NpyArray readNpy(const std::filesystem::path& file) {
-  NpyArray array{.name = file.string(), .type = {}, .shape = {}, .bytes = readFile(file, kMostMebibytes)};
+NpyArray readNpy(const std::filesystem::path& file) { return parseNpy(readFile(file, kMostMebibytes), file); }
+
+NpyArray parseNpy(std::vector<std::byte> file, std::string name) {
+  NpyArray array{.name = std::move(name), .type = {}, .shape = {}, .bytes = std::move(file)};
   try {
-    const auto dataBytes = static_cast<std::ptrdiff_t>(parse(asText(array.bytes), array));
-    array.bytes.erase(array.bytes.begin(), array.bytes.end() - dataBytes);
+    parse(array);
   } catch (const InputError& error) {
     throw InputError(array.name + ": " + error.what());
   }
   return array;
+}
+
+std::string formatNpy(const NpyArray& array) {
+  using enum ValueType::Kind;
+  const char kind = array.type.kind == Float ? 'f' : array.type.kind == Signed ? 'i' : 'u';
+  std::string shape;
+  for (const std::size_t extent : array.shape)
+    shape += fmt::format("{}{}", shape.empty() ? "" : ", ", extent);
+  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   array.type.bytes == 1 ? '|' : '<', kind, array.type.bytes, shape,
+                                   array.shape.size() == 1 ? "," : "");
+  constexpr std::size_t kPrefixBytes = 10;  // the magic, the version and the length
+  header.resize(llvm::alignTo(kPrefixBytes + header.size() + 1, 64) - kPrefixBytes - 1, ' ');
+  header += '\n';
+  std::string file =
+      kMagic.str() +
+      std::string{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)} + header;
+  return file.append(asText(array.bytes));
 }
 
 }  // namespace gcnkit

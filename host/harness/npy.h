@@ -17,6 +17,9 @@ struct NpyArray {
   std::vector<std::size_t> shape;
   std::vector<std::byte> bytes;  // little-endian, with the last axis contiguous
 
+  std::size_t count() const { return bytes.size() / type.bytes; }
+  const std::byte* at(std::size_t index) const { return bytes.data() + index * type.bytes; }
+
   // Throws InputError if the elements are of another type.
   template <class T>
   std::vector<T> values() const {
@@ -28,7 +31,11 @@ struct NpyArray {
   void requireType(ValueType wanted) const;
 };
 
-// Throws InputError, which starts with the path. Fortran order and big-endian data are refused.
+// Of any version, order and byte order. These throw InputError, which starts with the path or name.
 NpyArray readNpy(const std::filesystem::path& file);
+NpyArray parseNpy(std::vector<std::byte> file, std::string name);
+
+// The bytes of a .npy file, which NumPy reads.
+std::string formatNpy(const NpyArray& array);
 
 }  // namespace gcnkit

@@ -10,30 +10,12 @@ namespace gcnkit {
 namespace {
 
 using enum ValueType::Kind;
+using gcnkit::describe;
 
-std::optional<ValueType> typeNamed(std::string_view name) {
-  for (const auto kind : {Unsigned, Signed, Float}) {
-    for (std::size_t bytes = kind == Float ? 2 : 1; bytes <= 8; bytes *= 2) {
-      if (const ValueType type{kind, bytes}; type.name() == name) return type;
-    }
-  }
-  return std::nullopt;
-}
-
-// An integer's sign is not compared, so that a plain literal can be passed as a uint.
 bool fits(const Argument& given, const KernelArgument& declared) {
   if (given.pointer != (declared.kind == "global_buffer") || given.bytes.size() != declared.size)
     return false;
-  std::string_view name = declared.typeName;
-  if (name.ends_with('*')) name.remove_suffix(1);
-  const std::optional<ValueType> type = typeNamed(name);
-  if (!type || given.type.kind == Struct) return true;
-  return type->bytes == given.type.bytes && (type->kind == Float) == (given.type.kind == Float);
-}
-
-std::string describe(const KernelArgument& declared) {
-  if (!declared.typeName.empty()) return declared.typeName;
-  return declared.kind == "global_buffer" ? "pointer" : fmt::format("{}-byte value", declared.size);
+  return suits(given.type, declared);
 }
 
 std::string describe(const Argument& given) {
@@ -46,6 +28,23 @@ std::string describe(Extent extent) {
   return extent.y != 1 ? fmt::format("{}x{}", extent.x, extent.y) : fmt::format("{}", extent.x);
 }
 
+void checkGroupSize(const Kernel& kernel, Extent size) {
+  const auto& required = kernel.metadata.requiredGroupSize;
+  if (required && *required != std::array{size.x, size.y, size.z}) {
+    throw TestFailure(fmt::format("{} needs groups of {}, and the launch has groups of {}", kernel.name,
+                                  describe({(*required)[0], (*required)[1], (*required)[2]}),
+                                  describe(size)));
+  }
+  if (std::uint64_t{size.x} * size.y * size.z > kernel.metadata.maxGroupSize) {
+    throw TestFailure(fmt::format("{} allows groups of up to {}, and the launch has groups of {}",
+                                  kernel.name, kernel.metadata.maxGroupSize, describe(size)));
+  }
+}
+
+void appendItem(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
+
+}  // namespace
+
 std::vector<KernelArgument> explicitArguments(const Kernel& kernel) {
   std::vector<KernelArgument> result;
   for (const KernelArgument& argument : kernel.metadata.arguments) {
@@ -56,22 +55,23 @@ std::vector<KernelArgument> explicitArguments(const Kernel& kernel) {
   return result;
 }
 
-void checkGroupSize(const Kernel& kernel, Extent size) {
-  const auto& required = kernel.metadata.requiredGroupSize;
-  if (required && *required != std::array{size.x, size.y, size.z}) {
-    throw TestFailure(fmt::format("{} needs groups of {}, and the test launches groups of {}", kernel.name,
-                                  describe({(*required)[0], (*required)[1], (*required)[2]}),
-                                  describe(size)));
-  }
-  if (std::uint64_t{size.x} * size.y * size.z > kernel.metadata.maxGroupSize) {
-    throw TestFailure(fmt::format("{} allows groups of up to {}, and the test launches groups of {}",
-                                  kernel.name, kernel.metadata.maxGroupSize, describe(size)));
-  }
+std::string describe(const KernelArgument& declared) {
+  if (!declared.typeName.empty()) return declared.typeName;
+  return declared.kind == "global_buffer" ? "pointer" : fmt::format("{}-byte value", declared.size);
 }
 
-void appendItem(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
+std::optional<ValueType> elementType(const KernelArgument& declared) {
+  std::string_view name = declared.typeName;
+  if (name.ends_with('*')) name.remove_suffix(1);
+  return ValueType::named(name);
+}
 
-}  // namespace
+// An integer's sign is not compared, so that a plain literal can be passed as a uint.
+bool suits(ValueType given, const KernelArgument& declared) {
+  const std::optional<ValueType> type = elementType(declared);
+  if (!type || given.kind == Struct) return true;
+  return type->bytes == given.bytes && (type->kind == Float) == (given.kind == Float);
+}
 
 Argument::Argument(ValueType type, const void* value)
     : type(type),

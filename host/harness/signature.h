@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,13 @@
 #include "object/kernel.h"
 
 namespace gcnkit {
+
+// The arguments that a host passes. One with no name is called arg1, arg2 and so on.
+std::vector<KernelArgument> explicitArguments(const Kernel& kernel);
+std::string describe(const KernelArgument& declared);
+// The type of a number, or of what a pointer points to, where the metadata names one.
+std::optional<ValueType> elementType(const KernelArgument& declared);
+bool suits(ValueType given, const KernelArgument& declared);
 
 // Checks a launch against the kernel's metadata, and gives each buffer its argument's name. Throws
 // TestFailure. Returns the launch in words, as in `saxpy(n = 9, a = 2, x[9], y[9]) in 1 group of 64`.

@@ -39,6 +39,17 @@ std::string formatWords(const std::byte* value, std::size_t bytes) {
 
 }  // namespace
 
+std::optional<ValueType> ValueType::named(std::string_view name) {
+  for (const auto& [kind, letter] :
+       {std::pair{Kind::Unsigned, 'u'}, {Kind::Signed, 'i'}, {Kind::Float, 'f'}}) {
+    for (std::size_t bytes = kind == Kind::Float ? 2 : 1; bytes <= 8; bytes *= 2) {
+      const ValueType type{kind, bytes};
+      if (name == type.name() || name == fmt::format("{}{}", letter, 8 * bytes)) return type;
+    }
+  }
+  return std::nullopt;
+}
+
 std::string ValueType::name() const {
   if (kind == Kind::Struct) return fmt::format("{}-byte struct", bytes);
   if (kind == Kind::Float) return bytes == 2 ? "half" : bytes == 4 ? "float" : "double";
@@ -49,13 +60,24 @@ std::string ValueType::name() const {
 std::string ValueType::format(const void* value) const {
   if (kind == Kind::Struct) return formatWords(static_cast<const std::byte*>(value), bytes);
   const std::uint64_t bits = bitsOf(value, bytes);
+  return kind == Kind::Float ? fmt::format("{} ({:#0{}x})", digits(bits), bits, 2 + 2 * bytes) : digits(bits);
+}
+
+std::uint64_t ValueType::bitsAt(const void* value) const { return bitsOf(value, bytes); }
+
+std::string ValueType::digits(std::uint64_t bits) const {
   if (kind == Kind::Unsigned) return fmt::format("{}", bits);
   const std::size_t unused = 64 - 8 * bytes;
   if (kind == Kind::Signed) return fmt::format("{}", static_cast<std::int64_t>(bits << unused) >> unused);
-  const double number = floatOf(bits, bytes);
-  const std::string digits =
-      bytes == 8 ? fmt::format("{}", number) : fmt::format("{}", static_cast<float>(number));
-  return fmt::format("{} ({:#0{}x})", digits, bits, 2 + 2 * bytes);
+  return bytes == 8 ? fmt::format("{}", real(bits)) : fmt::format("{}", static_cast<float>(real(bits)));
+}
+
+double ValueType::real(std::uint64_t bits) const { return floatOf(bits, bytes); }
+
+std::uint64_t ValueType::bitsOfReal(double real) const {
+  if (bytes == 2) return std::bit_cast<std::uint16_t>(static_cast<_Float16>(real));
+  if (bytes == 4) return std::bit_cast<std::uint32_t>(static_cast<float>(real));
+  return std::bit_cast<std::uint64_t>(real);
 }
 
 bool Tolerance::accepts(ValueType type, const void* actual, const void* expected) const {

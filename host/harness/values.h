@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace gcnkit {
@@ -22,8 +24,19 @@ struct ValueType {
     return {Kind::Struct, sizeof(T)};
   }
 
+  // From a name as `.arg` spells it, or a short one such as u8 or f32.
+  static std::optional<ValueType> named(std::string_view name);
+  bool operator==(const ValueType&) const = default;
+
   std::string name() const;  // as `.arg` spells it
+  // A float is followed by its bits.
   std::string format(const void* value) const;
+
+  // These are for numbers, and hold a value as its bits.
+  std::uint64_t bitsAt(const void* value) const;
+  std::string digits(std::uint64_t bits) const;
+  double real(std::uint64_t bits) const;        // of a float
+  std::uint64_t bitsOfReal(double real) const;  // of a float
 };
 
 // How far a float may be from its reference. Other types always compare exactly. Except in bitwise(), any NaN

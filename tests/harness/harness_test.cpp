@@ -100,7 +100,7 @@ TEST(Program, NamesWhatATestGotWrong) {
            {"NumberForPointer", "is `uint* numer`, and the test passes a value of type ulong"},
            {"WideNumber", "is `uint divisor`, and the test passes a value of type ulong"},
            {"TooFewArguments", "uint shift) takes 5 arguments, and the test passes 1"},
-           {"WrongGroupSize", "divide needs groups of 64, and the test launches groups of 32"},
+           {"WrongGroupSize", "divide needs groups of 64, and the launch has groups of 32"},
            {"UnknownKernel", "has no kernel 'multiply'; it has: divide"},
            {"WritePastTheEnd", "takes 2 elements from buffer[2], which has 3"},
            {"ShortReference", "has 3 elements, and its reference has 2"},

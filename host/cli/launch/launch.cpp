@@ -1,0 +1,77 @@
+#include "cli/launch/launch.h"
+
+#include "harness/hip_call.h"
+#include "harness/modules.h"
+#include "harness/print.h"
+#include "harness/signature.h"
+
+namespace gcnkit::cli {
+namespace {
+
+using Allocations = std::vector<std::shared_ptr<Allocation>>;
+
+Allocations upload(const std::vector<ArgumentValue>& values, bool guardZones) {
+  Allocations allocations(values.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (values[index].owner != index) continue;
+    const NpyArray& array = values[index].array;
+    allocations[index] = std::make_shared<Allocation>(array.type, array.count(), nullptr, guardZones);
+    allocations[index]->write(0, array.count(), array.bytes.data());
+  }
+  return allocations;
+}
+
+Argument argumentOf(const ArgumentValue& value, const Allocations& allocations) {
+  if (value.owner) return Argument(BufferPointer{allocations[*value.owner], value.firstElement});
+  if (value.pointer) return Argument(nullptr);
+  const NpyArray& array = value.array;
+  return {array.count() == 1 ? array.type : ValueType{ValueType::Kind::Struct, array.bytes.size()},
+          array.bytes.data()};
+}
+
+std::vector<NpyArray> download(const std::vector<ArgumentValue>& values, const Allocations& allocations) {
+  std::vector<NpyArray> buffers(values.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (!allocations[index]) continue;
+    Allocation& allocation = *allocations[index];
+    allocation.name = values[index].name;
+    if (const std::string damage = allocation.damage(); !damage.empty())
+      throw TestFailure("the kernel wrote " + damage);
+    buffers[index] = {allocation.name, allocation.type(), values[index].array.shape,
+                      std::vector<std::byte>(allocation.bytes())};
+    allocation.read(0, allocation.count(), buffers[index].bytes.data());
+  }
+  return buffers;
+}
+
+}  // namespace
+
+LaunchResult Launch::runOn(std::size_t index) const {
+  devices.select(index);
+  Module module{.codeObject = builds[index].object};
+  const Kernel& chosen = chooseKernel(*module.codeObject, kernel);
+  hipCall(hipModuleLoadData(&module.handle, module.codeObject->bytes().data()),
+          "loading " + module.codeObject->name());
+  hipFunction_t function = nullptr;
+  hipCall(hipModuleGetFunction(&function, module.handle, kernel.c_str()), "hipModuleGetFunction");
+
+  // The emulator stops a stray access itself, at its source line, which a guard zone would prevent.
+  const Allocations allocations = upload(arguments, !devices.emulated());
+  std::vector<Argument> given;
+  given.reserve(arguments.size());
+  for (const ArgumentValue& value : arguments) given.push_back(argumentOf(value, allocations));
+
+  LaunchResult result{.description = matchSignature(chosen, grid, given)};
+  PrintCapture printed;
+  try {
+    withPrints(module, [&] { return runToEnd(function, grid, given); });
+    result.buffers = download(arguments, allocations);
+  } catch (const TestFailure& failure) {
+    result.failure = failure.what();
+  }
+  result.printed = printed.text;
+  result.checkerError = devices.takeCheckerError();
+  return result;
+}
+
+}  // namespace gcnkit::cli
