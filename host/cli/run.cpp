@@ -18,14 +18,15 @@ class Runs {
 
   void runOn(std::size_t index) {
     const Build& build = launch_.builds[index];
-    TargetReport report{.target = build.target, .built = build.object != nullptr};
+    TargetReport report{
+        .target = build.target, .built = build.object != nullptr, .unmetNeeds = build.unmetNeeds};
     if (report.built) report.result = launch_.runOn(index);
     const bool ran = report.built && report.result.failure.empty();
     if (ran) examine(report);
     groups_.add(report.target, json_ ? renderJson(report, launch_, plan_) : renderText(report, plan_));
 
     if (description_.empty()) description_ = report.result.description;
-    if (!report.built) raise(kBadInput);
+    if (!report.built && report.unmetNeeds.empty()) raise(kBadInput);
     if (!report.result.failure.empty() || report.result.checkerError) raise(kCheckerError);
     if (ran && ran_++ == 0) first_ = std::move(report);
   }

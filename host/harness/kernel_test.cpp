@@ -32,15 +32,6 @@ const Kernel& findKernel(const Run& run, const CodeObject& codeObject, std::stri
   throw TestFailure(fmt::format("{} has no kernel '{}'; it has:{}", run.source.string(), name, known));
 }
 
-// The emulator's runtime does this itself. ROCm's would run a faulty kernel, which can hang the card.
-void checkBeforeCard(const Module& module, const Kernel& kernel, const Grid& grid) {
-  const CheckResult result = module.gate.check(*module.codeObject, kernel, grid.ldsBytes);
-  std::string reports;
-  for (const Diagnostic& diagnostic : result.diagnostics) reports += render(diagnostic);
-  if (result.hasErrors()) throw TestFailure("the checker keeps the kernel off the card:\n" + reports);
-  fmt::print(stderr, "{}", reports);
-}
-
 // What the last launch was given at this index, from each buffer as long as the one that is wrong.
 std::string inputsAt(const Run& run, std::size_t index, std::size_t count) {
   std::string inputs;

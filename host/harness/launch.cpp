@@ -1,6 +1,9 @@
 #include "harness/launch.h"
 
+#include <fmt/core.h>
+
 #include "harness/hip_call.h"
+#include "harness/modules.h"
 
 namespace gcnkit {
 namespace {
@@ -24,6 +27,14 @@ class Event {
 };
 
 }  // namespace
+
+void checkBeforeCard(const Module& module, const Kernel& kernel, const Grid& grid) {
+  const CheckResult result = module.gate.check(*module.codeObject, kernel, grid.ldsBytes);
+  std::string reports;
+  for (const Diagnostic& diagnostic : result.diagnostics) reports += render(diagnostic);
+  if (result.hasErrors()) throw TestFailure("the checker keeps the kernel off the card:\n" + reports);
+  fmt::print(stderr, "{}", reports);
+}
 
 double runToEnd(hipFunction_t function, const Grid& grid, std::vector<Argument>& arguments) {
   std::vector<void*> parameters;

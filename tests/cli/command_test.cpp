@@ -1,71 +1,13 @@
-#include <gmock/gmock.h>
-#include <sys/wait.h>
+#include "cli/command.h"
 
 #include <csignal>
-#include <cstdlib>
-#include <filesystem>
 #include <set>
 #include <sstream>
 
-#include "object/clang.h"
 #include "object/code_object.h"
-#include "object/read_file.h"
 
 namespace gcnkit {
 namespace {
-
-namespace fs = std::filesystem;
-using testing::AllOf;
-using testing::ContainsRegex;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
-
-std::string textOf(const fs::path& file) { return std::string(asText(readFile(file, 1))); }
-
-struct Ran {
-  int status;  // negative for a signal
-  std::string out;
-  std::string err;
-};
-
-// Runs shell commands in a folder that holds kernel.s, with gcnkit and the test programs on the path.
-class Command : public testing::Test {
- protected:
-  Command() {
-    folder.write("kernel.s", textOf(GCNKIT_SOURCE_DIR "/tests/hip/kernels.s"));
-    setenv("FOLDER", folder.path().c_str(), 1);
-    setenv("BUILD", GCNKIT_BUILD_DIR, 1);
-  }
-
-  Ran run(const std::string& script) const {
-    folder.write("script", script);
-    const int status = std::system(  // NOLINT(bugprone-command-processor)
-        R"(cd "$FOLDER" && unset GCNKIT_ARCH && export PATH="$BUILD/bin:$BUILD/tests/cli:$PATH" &&
-           exec sh -e script >out 2>err)");
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read("out"), read("err")};
-  }
-
-  void expect(const std::string& script, int status, const testing::Matcher<std::string>& out,
-              const testing::Matcher<std::string>& err = IsEmpty()) const {
-    SCOPED_TRACE(script);
-    const Ran ran = run(script);
-    EXPECT_EQ(ran.status, status) << ran.err;
-    EXPECT_THAT(ran.out, out);
-    EXPECT_THAT(ran.err, err);
-  }
-
-  std::string read(const char* name) const { return textOf(folder.path() / name); }
-
-  // As a diagnostic names the line of kernel.s that holds these words.
-  std::string errorAt(const char* words) const {
-    const std::string source = read("kernel.s");
-    const auto line = 1 + std::ranges::count(source.substr(0, source.find(words)), '\n');
-    return "kernel.s:" + std::to_string(line) + ": error: ";
-  }
-
-  ScratchFolder folder;
-};
 
 class Exec : public Command {
  protected:

@@ -7,6 +7,7 @@
 
 #include "cli/device_options.h"
 #include "cli/progress.h"
+#include "object/needs.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -31,6 +32,8 @@ std::vector<Build> assembleEach(const std::string& source, const std::vector<Ass
     Build& build = builds[index];
     build.target = options[index].target;
     try {
+      build.unmetNeeds = unmetNeeds(source, *build.target.target);
+      if (!build.unmetNeeds.empty()) return;
       Assembled assembled = assemble(source, options[index]);
       build.messages = std::move(assembled.warnings);
       build.object = CodeObject::parse(std::move(assembled.codeObject), source);

@@ -14,7 +14,8 @@ namespace gcnkit::cli {
 struct Build {
   TargetId target;
   std::shared_ptr<const CodeObject> object;
-  std::string messages;  // the assembler's
+  std::string messages;    // the assembler's
+  std::string unmetNeeds;  // what the source says that it needs, and the target lacks
 };
 
 // Assembles the source for each of these, in parallel.

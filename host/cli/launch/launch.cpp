@@ -64,6 +64,7 @@ LaunchResult Launch::runOn(std::size_t index) const {
   LaunchResult result{.description = matchSignature(chosen, grid, given)};
   PrintCapture printed;
   try {
+    if (!devices.emulated()) checkBeforeCard(module, chosen, grid);
     withPrints(module, [&] { return runToEnd(function, grid, given); });
     result.buffers = download(arguments, allocations);
   } catch (const TestFailure& failure) {

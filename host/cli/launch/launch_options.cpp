@@ -90,7 +90,12 @@ Launch LaunchOptions::buildSource(const InputFile& file) const {
   for (std::set<std::string> seen; const Build& build : launch.builds) {
     if (seen.insert(build.messages).second) messages += build.messages;
   }
-  if (std::ranges::none_of(launch.builds, hasObject)) throw InputError(messages);
+  if (std::ranges::none_of(launch.builds, hasObject)) {
+    const Build& first = launch.builds.front();
+    throw InputError(messages.empty()
+                         ? fmt::format("on {}, {} {}", first.target.text(), file_, first.unmetNeeds)
+                         : messages);
+  }
   printMessages(messages);
   return launch;
 }

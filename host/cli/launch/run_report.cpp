@@ -58,6 +58,7 @@ void writeValues(llvm::json::OStream& json, const Slice& slice, const NpyArray& 
 }  // namespace
 
 std::string renderText(const TargetReport& report, const OutputPlan& plan) {
+  if (!report.unmetNeeds.empty()) return "skipped: " + report.unmetNeeds;
   if (!report.built) return paint(stdout, Colour::Red, "does not build") + '\n';
   const LaunchResult& result = report.result;
   std::string text = result.printed;
@@ -80,6 +81,7 @@ std::string renderJson(const TargetReport& report, const Launch& launch, const O
     json.attribute("device", jsonText(launch.devices.name()));
     json.attribute("kernel", jsonText(launch.kernel));
     json.attribute("built", report.built);
+    json.attribute("skipped", report.unmetNeeds.empty() ? nullptr : jsonText(report.unmetNeeds));
     json.attribute("failure", report.result.failure.empty() ? nullptr : jsonText(report.result.failure));
     json.attribute("checker_error", report.result.checkerError);
     json.attribute("printed", jsonText(report.result.printed));

@@ -17,6 +17,7 @@ struct TargetReport {
   };
   TargetId target;
   bool built = false;
+  std::string unmetNeeds;
   LaunchResult result;
   std::vector<Slice> shown;
   std::vector<Comparison> expectations;
