@@ -115,21 +115,18 @@
 .endm
 
 ; The runtime fills a hidden argument at whatever offset the metadata gives, so only the wanted ones take room.
-.macro .gcnkit_place_arguments
+.macro .gcnkit_close_arguments
   .set .Lgcnkit.hidden_align, 8
   .irp axis, x, y, z
     .gcnkit_add_hidden group_count_\axis, 4, hidden_block_count_\axis
     .gcnkit_add_hidden group_size_\axis, 2, hidden_group_size_\axis
   .endr
   .gcnkit_align .Lgcnkit.kernarg_bytes, 4
-  .set .Lgcnkit.argument_dwords, .Lgcnkit.kernarg_bytes / 4
+  .set .Lgcnkit.first_dword, 0
+  .set .Lgcnkit.end_dword, .Lgcnkit.kernarg_bytes / 4 * (1 - .Lgcnkit.manual_args)
+  .set .Lgcnkit.argument_dwords, .Lgcnkit.end_dword
   .if .Lgcnkit.argument_dwords % 4 == 3  ; one load of four costs less than two loads
     .set .Lgcnkit.argument_dwords, .Lgcnkit.argument_dwords + 1
-  .endif
-  .if .Lgcnkit.argument_dwords
-    .gcnkit_take_registers s, .Lgcnkit.argument_dwords, "the arguments"
-    .set .Lgcnkit.first_argument, .Lgcnkit.found
-    .gcnkit_arguments .gcnkit_number_arguments
   .endif
 .endm
 
@@ -138,53 +135,4 @@
     .gcnkit_add_argument \name, \bytes, .Lgcnkit.hidden_align, 0, \kind
     .set .Lgcnkit.hidden_align, 4
   .endif
-.endm
-
-.macro .gcnkit_number_arguments list, names
-  .irp name, \names
-    .set \name, .Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4
-    .if .Lgcnkit.shares_dword.\name
-      .gcnkit_take_registers s, 1, "'\name'"
-      .set \name, .Lgcnkit.found
-    .endif
-  .endr
-.endm
-
-.macro .gcnkit_load_arguments
-  .set .Lgcnkit.loaded, 0
-  .gcnkit_load_dwords s_load_dwordx16, 16
-  .gcnkit_load_dwords s_load_dwordx8, 8
-  .gcnkit_load_dwords s_load_dwordx4, 4
-  .gcnkit_load_dwords s_load_dwordx2, 2
-  .gcnkit_load_dwords s_load_dword, 1
-.endm
-
-.macro .gcnkit_load_dwords load, count
-  .rept (.Lgcnkit.argument_dwords - .Lgcnkit.loaded) / \count
-    .set .Lgcnkit.first, .Lgcnkit.first_argument + .Lgcnkit.loaded
-    \load s[.Lgcnkit.first:.Lgcnkit.first+\count-1], s[kernarg:kernarg+1], 4 * .Lgcnkit.loaded
-    .set .Lgcnkit.loaded, .Lgcnkit.loaded + \count
-  .endr
-.endm
-
-.macro .gcnkit_await_arguments
-  .if .Lgcnkit.argument_dwords
-    wait_scalar
-    .gcnkit_arguments .gcnkit_extend_arguments
-  .endif
-.endm
-
-.macro .gcnkit_extend_arguments list, names
-  .irp name, \names
-    .if .Lgcnkit.bytes.\name < 4
-      .set .Lgcnkit.field, (.Lgcnkit.bytes.\name * 8 << 16) + .Lgcnkit.offset.\name % 4 * 8
-      .if .Lgcnkit.signed.\name
-        s_bfe_i32 s[\name], s[.Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4], .Lgcnkit.field
-      .elseif .Lgcnkit.offset.\name % 4 == 0
-        s_and_b32 s[\name], s[.Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4], (1 << (8 * .Lgcnkit.bytes.\name)) - 1
-      .else
-        s_bfe_u32 s[\name], s[.Lgcnkit.first_argument + .Lgcnkit.offset.\name / 4], .Lgcnkit.field
-      .endif
-    .endif
-  .endr
 .endm

@@ -47,6 +47,7 @@
 .macro mad_u64_u32 v_dst:req, a:req, b:req, addend:req
   .gcnkit_check v, 2, \v_dst
   .gcnkit_check_operands \a, \b, \addend
+  .gcnkit_end_clause
   .if has_wave32
     v_mad_u64_u32 v[\v_dst:\v_dst+1], null, \a, \b, \addend
   .else
@@ -147,6 +148,7 @@
 
 .macro .gcnkit_carryless op, dst, a, b, modifier
   .gcnkit_check_operands \dst, \a, \b
+  .gcnkit_end_clause
   .if target_generation >= 10
     v_\op\()_nc_u32 \dst, \a, \b \modifier
   .elseif has_carryless_add

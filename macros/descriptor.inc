@@ -36,11 +36,8 @@
     .set .Lgcnkit.vgprs, .Lgcnkit.accum_offset + .Lgcnkit.a.used
   .endif
   .gcnkit_raise .Lgcnkit.vgprs, .Lgcnkit.a.used
-  ; VCC, and before RDNA also FLAT_SCRATCH and XNACK_MASK, whatever the target id's xnack setting is.
-  .set .Lgcnkit.sgprs, .Lgcnkit.s.used + 2
-  .if target_generation < 10
-    .set .Lgcnkit.sgprs, .Lgcnkit.sgprs + 4
-  .endif
+  ; VCC; XNACK_MASK, whatever the target id's xnack setting is; and FLAT_SCRATCH where the hardware puts it in SGPRs.
+  .set .Lgcnkit.sgprs, .Lgcnkit.s.used + 2 + 2 * has_xnack * (1 + has_architected_scratch)
 .endm
 
 ; All the waves of a group must fit in the register files of four SIMDs.
@@ -68,21 +65,21 @@
   .if has_architected_scratch
     .gcnkit_descriptor_by_family \name, ".amdhsa_enable_private_segment (.Lgcnkit.private > 0) & 1"
   .else
-    .gcnkit_descriptor_by_family \name, ".amdhsa_system_sgpr_private_segment_wavefront_offset .Lgcnkit.private_buffer", ".amdhsa_user_sgpr_private_segment_buffer .Lgcnkit.private_buffer"
+    .gcnkit_descriptor_by_family \name, ".amdhsa_system_sgpr_private_segment_wavefront_offset .Lgcnkit.private_buffer", ".amdhsa_user_sgpr_private_segment_buffer .Lgcnkit.private_buffer", ".amdhsa_reserve_flat_scratch 0"
   .endif
 .endm
 
-.macro .gcnkit_descriptor_by_family name, scratch, scratch_buffer
+.macro .gcnkit_descriptor_by_family name, scratch, scratch_buffer, flat_scratch
   .if has_unified_vgpr_file
-    .gcnkit_descriptor \name, "\scratch", "\scratch_buffer", ".amdhsa_accum_offset .Lgcnkit.accum_offset"
+    .gcnkit_descriptor \name, "\scratch", "\scratch_buffer", "\flat_scratch", ".amdhsa_accum_offset .Lgcnkit.accum_offset"
   .elseif has_wave32
-    .gcnkit_descriptor \name, "\scratch", "\scratch_buffer", ".amdhsa_wavefront_size32 1 - mask_last"
+    .gcnkit_descriptor \name, "\scratch", "\scratch_buffer", "\flat_scratch", ".amdhsa_wavefront_size32 1 - mask_last"
   .else
-    .gcnkit_descriptor \name, "\scratch", "\scratch_buffer"
+    .gcnkit_descriptor \name, "\scratch", "\scratch_buffer", "\flat_scratch"
   .endif
 .endm
 
-.macro .gcnkit_descriptor name, scratch, scratch_buffer, family
+.macro .gcnkit_descriptor name, scratch, scratch_buffer, flat_scratch, family
   .pushsection .rodata, "a", @progbits
   .p2align 6
   .amdhsa_kernel \name
@@ -101,6 +98,7 @@
     .amdhsa_float_denorm_mode_16_64 3
     \scratch
     \scratch_buffer
+    \flat_scratch
     \family
   .end_amdhsa_kernel
   .popsection

@@ -44,7 +44,7 @@
       .set .Lgcnkit.declared, .Lgcnkit.file.\name
     .endif
     .if .Lgcnkit.declared == 0
-      .error "this macro reads \name: add `.builtin \name` after the kernel's arguments"
+      .error "this macro reads \name: add `.builtin \name` after the kernel's arguments, and keep it in scope"
       .end
     .endif
   .endr

@@ -24,7 +24,7 @@
   .set .Lgcnkit.denormals, \denormals
   .set .Lgcnkit.group_dims, 1
   .set .Lgcnkit.local_dims, 1
-  .irp counter, lds, dynamic_lds, uses_lds, private, fixed_x, fixed_y, fixed_z
+  .irp counter, lds, dynamic_lds, uses_lds, private, fixed_x, fixed_y, fixed_z, manual_args
     .set .Lgcnkit.\counter, 0
   .endr
   .gcnkit_set_list .gcnkit_kernel_name, \name
@@ -78,7 +78,7 @@
   .gcnkit_align .Lgcnkit.private, 4
 .endm
 
-;; Starts the code. When the next line runs, every argument and builtin is in its register.
+;; Starts the code. When the next line runs, every builtin and argument is in its register, but see `.manual_args`.
 ;; Clobbers: SCC; M0 on gfx803 if the kernel has LDS, where it must stay -1 for the `ds_` instructions.
 .macro .body
   .if .Lgcnkit.stage == .Lgcnkit.outside || .Lgcnkit.stage == .Lgcnkit.in_body
@@ -87,6 +87,8 @@
   .endif
   .gcnkit_place_inputs
   .set .Lgcnkit.stage, .Lgcnkit.in_body
+  .gcnkit_end_clause
+  .gcnkit_move_group_ids
   .gcnkit_load_arguments
   .gcnkit_unpack_ids
   .if .Lgcnkit.uses_lds && has_lds_needs_m0
@@ -148,12 +150,17 @@
     .set .Lgcnkit.s.top, 4
   .endif
   .gcnkit_declare s, 2, kernarg
-  .if hazard_needs_16_sgprs
-    .set .Lgcnkit.s.gap, .Lgcnkit.s.top
-    .set .Lgcnkit.s.top, 16 - .Lgcnkit.group_dims
-    .set .Lgcnkit.s.gap_end, .Lgcnkit.s.top
-  .endif
+  .gcnkit_close_arguments
   .set .Lgcnkit.user_sgprs, .Lgcnkit.s.top
+  .if hazard_needs_16_sgprs  ; the group ids arrive just below s16, and stay there if the arguments fit under them
+    .set .Lgcnkit.user_sgprs, 16 - .Lgcnkit.group_dims
+    .set .Lgcnkit.s.used, 16
+    .if 4 + .Lgcnkit.argument_dwords <= .Lgcnkit.user_sgprs && !.Lgcnkit.manual_args
+      .set .Lgcnkit.s.gap, .Lgcnkit.s.top
+      .set .Lgcnkit.s.top, .Lgcnkit.user_sgprs
+      .set .Lgcnkit.s.gap_end, .Lgcnkit.s.top
+    .endif
+  .endif
   .gcnkit_place_ids s, group_id, .Lgcnkit.group_dims
   .gcnkit_place_ids v, local_id, .Lgcnkit.local_dims
   .set .Lgcnkit.wave_offset, .Lgcnkit.s.top
@@ -172,6 +179,16 @@
     .endif
     .set .Lgcnkit.axis, .Lgcnkit.axis + 1
   .endr
+.endm
+
+.macro .gcnkit_move_group_ids
+  .if group_id_x != .Lgcnkit.user_sgprs
+    .irp axis, 0, 1, 2
+      .if \axis < .Lgcnkit.group_dims
+        s_mov_b32 s[group_id_x+\axis], s[.Lgcnkit.user_sgprs+\axis]
+      .endif
+    .endr
+  .endif
 .endm
 
 .macro .gcnkit_unpack_ids

@@ -49,6 +49,19 @@
   .gcnkit_skip_if_none \skip
 .endm
 
+;; `keep_lanes` as one `v_cmpx`. It has no wait states: use `keep_lanes` where DPP, a permute, a lane read, a matrix
+;; instruction or a macro that works across a wave is among the next five instructions.
+;; Clobbers: VCC before RDNA.
+.macro narrow_lanes test:req, a:req, b:req, skip
+  .gcnkit_check_operands \a, \b
+  .if has_compare_writes_only_exec
+    v_cmpx_\test \a, \b
+  .else
+    v_cmpx_\test vcc, \a, \b
+  .endif
+  .gcnkit_skip_if_none \skip
+.endm
+
 ;; Copies the mask `from` to the mask `to`. `from` may also be `all` or `none`.
 ;; Clobbers: nothing.
 .macro mask_move to:req, from:req

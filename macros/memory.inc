@@ -1,7 +1,8 @@
 ;;; Memory
 ;;; `type` is the end of the GCN mnemonic: `dword`, `dwordx2`, `dwordx3` or `dwordx4`; for loads also `ubyte`, `sbyte`,
 ;;; `ushort` or `sshort`; for stores also `byte` or `short`. Offsets are in bytes, and `offset` is a constant. A load's
-;;; result is ready after `wait_loads`.
+;;; result is ready after `wait_loads`. A load may overwrite an address: where XNACK could replay that, these macros
+;;; put an `s_nop` between themselves. `gcnkit check` finds the same fault among instructions that you write.
 
 .macro .gcnkit_memory_types access, dwords, types:vararg
   .irp type, \types
@@ -75,6 +76,7 @@
 ;; Range: `offset` is -2048 to 2047.
 .macro global_load type:req, v_dst:req, v_address:req, s_base, offset=0, v_tmp
   .gcnkit_size_data load, \type, \v_dst
+  .gcnkit_join_global load, \v_dst, .Lgcnkit.last+1, \v_address, \s_base
   .gcnkit_global load_\type, "v[\v_dst:\v_dst+.Lgcnkit.last],", "", "", \v_address, \s_base, \offset, \v_tmp
 .endm
 
@@ -83,6 +85,7 @@
 ;; Range: as `global_load`.
 .macro global_store type:req, v_data:req, v_address:req, s_base, offset=0, v_tmp
   .gcnkit_size_data store, \type, \v_data
+  .gcnkit_join_global store, \v_data, .Lgcnkit.last+1, \v_address, \s_base
   .gcnkit_global store_\type, "", ", v[\v_data:\v_data+.Lgcnkit.last]", "", \v_address, \s_base, \offset, \v_tmp
   .gcnkit_stored
 .endm
@@ -94,6 +97,11 @@
 ;; Range: as `global_load`.
 .macro global_atomic op:req, v_data:req, v_address:req, s_base, offset=0, v_old, v_tmp
   .gcnkit_check v, 1, \v_data, \v_old
+  .ifb \v_old
+    .gcnkit_join_global store, \v_data, 1, \v_address, \s_base
+  .else
+    .gcnkit_join_global load, \v_old, 1, \v_address, \s_base
+  .endif
   .ifb \v_old
     .if target_generation >= 12
       .gcnkit_global atomic_\op, "", ", v[\v_data]", "scope:SCOPE_DEV", \v_address, \s_base, \offset, \v_tmp
@@ -153,10 +161,19 @@
   .gcnkit_check v, 1, \v_offset
   .gcnkit_check s, 4, \s_buffer
   .gcnkit_check_offset \offset, 0, 4095
+  .gcnkit_join_clause \access, \v_data, .Lgcnkit.last+1, \v_offset, 1
   .if target_generation >= 12
     buffer_\access\()_\type v[\v_data:\v_data+.Lgcnkit.last], v[\v_offset], s[\s_buffer:\s_buffer+3], null offen offset:\offset
   .else
     buffer_\access\()_\type v[\v_data:\v_data+.Lgcnkit.last], v[\v_offset], s[\s_buffer:\s_buffer+3], 0 offen offset:\offset
+  .endif
+.endm
+
+.macro .gcnkit_join_global access, v_data, dwords, v_address, s_base
+  .ifb \s_base
+    .gcnkit_join_clause \access, \v_data, \dwords, \v_address, 2
+  .else
+    .gcnkit_join_clause \access, \v_data, \dwords, \v_address, 1
   .endif
 .endm
 
@@ -204,6 +221,11 @@
   .gcnkit_check_offset \offset, 0, 4095
   .gcnkit_require ".Lgcnkit.last == 0", "private memory is reached one dword at a time"
   .gcnkit_require ".Lgcnkit.private > 0", "the kernel has no private memory: declare some with .private"
+  .ifb \v_address
+    .gcnkit_join_clause \access, \v_data, 1, 0, 0
+  .else
+    .gcnkit_join_clause \access, \v_data, 1, \v_address, 1
+  .endif
   .if has_architected_scratch
     .ifb \v_address
       scratch_\access\()_\type \before off, \after off offset:\offset

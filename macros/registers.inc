@@ -86,7 +86,34 @@
   .gcnkit_each_saved .gcnkit_pop
 .endm
 
-; The free registers of a file are those from `top` up, and the widest gap that alignment has left below it.
+;; Frees registers whose values are finished with, such as `kernarg` or an argument. The names go out of scope, and the
+;; next declarations and temporaries that fit take their place. Give neighbours in order, to make one run of them.
+;; Range: after `.body`, with no load into them in flight. Only the last run that was freed is kept.
+.macro .free names:vararg
+  .gcnkit_require ".Lgcnkit.stage == .Lgcnkit.in_body", ".free belongs after .body"
+  .irp name, \names
+    .set .Lgcnkit.freed, 0
+    .ifdef ".Lgcnkit.file.\name"
+      .set .Lgcnkit.freed, .Lgcnkit.file.\name
+    .endif
+    .gcnkit_require ".Lgcnkit.freed > 0", "'\name' is not the name of a register in scope"
+    .gcnkit_free_in s, \name
+    .gcnkit_free_in v, \name
+    .gcnkit_free_in a, \name
+  .endr
+.endm
+
+.macro .gcnkit_free_in file, name
+  .if .Lgcnkit.freed == .Lgcnkit.file_id.\file
+    .if .Lgcnkit.\file\().gap_end != \name
+      .set .Lgcnkit.\file\().gap, \name
+    .endif
+    .set .Lgcnkit.\file\().gap_end, \name + .Lgcnkit.count.\name
+    .gcnkit_forget \name
+  .endif
+.endm
+
+; The free registers of a file are those from `top` up, and one gap below it, left by alignment or by .free.
 .macro .gcnkit_reset_registers
   .irp state, used, top, gap, gap_end
     .set .Lgcnkit.s.\state, 0
@@ -145,7 +172,11 @@
 .macro .gcnkit_take_registers file, count, what
   .gcnkit_find_registers \file, \count, "\what"
   .if .Lgcnkit.found < .Lgcnkit.\file\().top
-    .set .Lgcnkit.\file\().gap, .Lgcnkit.found + (\count)
+    .if .Lgcnkit.found - .Lgcnkit.\file\().gap > .Lgcnkit.\file\().gap_end - .Lgcnkit.found - (\count)
+      .set .Lgcnkit.\file\().gap_end, .Lgcnkit.found
+    .else
+      .set .Lgcnkit.\file\().gap, .Lgcnkit.found + (\count)
+    .endif
     .exitm
   .endif
   .if .Lgcnkit.found - .Lgcnkit.\file\().top > .Lgcnkit.\file\().gap_end - .Lgcnkit.\file\().gap
@@ -176,12 +207,16 @@
   .gcnkit_names .gcnkit_set_list, \name
 .endm
 
-; A forgotten name is so far out of range that no instruction takes it.
 .macro .gcnkit_forget_names list, names
   .irp name, \names
     .if .Lgcnkit.depth.\name == .Lgcnkit.depth
-      .set \name, 1 << 40
-      .set .Lgcnkit.file.\name, 0
+      .gcnkit_forget \name
     .endif
   .endr
+.endm
+
+; A forgotten name is so far out of range that no instruction takes it.
+.macro .gcnkit_forget name
+  .set \name, 1 << 40
+  .set .Lgcnkit.file.\name, 0
 .endm

@@ -4,6 +4,7 @@
 ;; Waits until at most the last `pending` vector memory loads (and atomics that return a value) are in flight.
 ;; Range: `pending` is 0 or more. Past what the target's counter holds, the wait is stronger than asked.
 .macro wait_loads pending=0
+  .gcnkit_end_clause
   .if has_split_wait_counters
     .gcnkit_at_most \pending, 62
     s_wait_loadcnt .Lgcnkit.pending
@@ -15,6 +16,7 @@
 
 ;; Waits for every vector memory store. Before RDNA, this waits for loads too.
 .macro wait_stores
+  .gcnkit_end_clause
   .if has_split_wait_counters
     s_wait_storecnt 0
   .elseif has_store_counter
@@ -44,8 +46,20 @@
   .endif
 .endm
 
+;; `wait_loads` and `wait_scalar` together, in one instruction where the target allows.
+.macro wait_loads_and_scalar
+  .gcnkit_end_clause
+  .if has_split_wait_counters
+    wait_loads
+    wait_scalar
+  .else
+    s_waitcnt vmcnt(0) lgkmcnt(0)
+  .endif
+.endm
+
 ;; Waits for every load, store and LDS instruction.
 .macro wait_all
+  .gcnkit_end_clause
   .if has_split_wait_counters
     s_wait_loadcnt_dscnt 0
     wait_scalar
@@ -58,11 +72,12 @@
 .endm
 
 ;; Waits for this wave's LDS instructions, then for every wave of the group: what any of them wrote to LDS before is
-;; visible after. With `global=1` the same holds for global memory, within the group.
-.macro barrier global=0
+;; visible after. With `global=1` the same holds for global memory, within the group. `lds=0` leaves out the wait, for
+;; a wave that has no LDS instruction in flight.
+.macro barrier global=0, lds=1
   .if \global
     wait_all
-  .else
+  .elseif \lds
     wait_lds
   .endif
   .if has_split_barriers

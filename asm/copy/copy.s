@@ -121,15 +121,6 @@ default BYTES, 4
   .endif
 .endm
 
-; keep_lanes in one instruction, which is safe where no DPP or lane read follows.
-.macro keep_below type, a, b
-  .if has_compare_writes_only_exec
-    v_cmpx_lt_\type \a, \b
-  .else
-    v_cmpx_lt_\type vcc, \a, \b
-  .endif
-.endm
-
 ; Sets v[at+n] to the coordinate, and turns off the lanes past the edge. The loop's own limit covers the top axis.
 .macro find_coordinate n
   .if shift_\n == 0 && bits_\n <= 6  ; the mask is an inline constant
@@ -139,25 +130,43 @@ default BYTES, 4
     add_u32 v[at+\n], s[origin+\n], v[at+\n]
   .endif
   .if \n != top_axis
-    keep_below i32, v[at+\n], s[S\n]
+    narrow_lanes lt_i32, v[at+\n], s[S\n]
   .endif
 .endm
 
-; Adds an axis's term to the index so far, which is in v[sum]. A product goes to v[index] or else v[spare].
+; An index starts as the coordinate of a contiguous axis, if there is one. `sum` is the VGPR that holds it so far.
+.set nothing, -1
+.macro start_sum n, array
+  .if stride_\array\n == unit && sum == nothing
+    .set sum, at + \n
+    .set first_axis, \n
+  .endif
+.endm
+
 .macro add_term n, array, spare
-  .set term, at + \n
-  .if stride_\array\n != unit
-    .set term, \spare
-    .if \n == 0
-      .set term, index
-    .endif
-    v_mul_lo_u32 v[term], s[stride_\array\n], v[at+\n]
+  .if \n == first_axis
+    .exitm
+  .elseif stride_\array\n == unit
+    add_u32 v[index], v[sum], v[at+\n]
+  .elseif sum == nothing
+    v_mul_lo_u32 v[index], s[stride_\array\n], v[at+\n]
+  .elseif fused && sum % 2 == 0  ; only the low words matter
+    mad_u64_u32 index, s[stride_\array\n], v[at+\n], v[sum:sum+1]
+  .elseif sum == index
+    v_mul_lo_u32 v[\spare], s[stride_\array\n], v[at+\n]
+    add_u32 v[index], v[index], v[\spare]
+  .else
+    v_mul_lo_u32 v[index], s[stride_\array\n], v[at+\n]
+    add_u32 v[index], v[index], v[sum]
   .endif
-  .if \n > 0
-    add_u32 v[index], v[sum], v[term]
-    .set term, index
-  .endif
-  .set sum, term
+  .set sum, index
+.endm
+
+.macro find_index array, spare
+  .set sum, nothing
+  .set first_axis, nothing
+  each_axis start_sum, \array
+  each_axis add_term, \array, \spare
 .endm
 
 ; As pointer_add_v, with the signed index v[sum].
@@ -170,24 +179,27 @@ default BYTES, 4
 .endm
 
 .macro move_element load_type, store_type
-  each_axis add_term, X, data
+  find_index X, data
   element_address data, x
   global_load \load_type, data, data
-  each_axis add_term, Y, coordinates+1  ; axis 1 is done with it by then
+  find_index Y, coordinates+1  ; axis 1 is done with it by then
   element_address coordinates, y
   wait_loads
   global_store \store_type, data, coordinates
 .endm
 
 .macro copy_tile
+  .free kernarg
+  .mask launched
   .sgpr places
-  .vgpr index
+  ; A multiply-add takes a VGPR more, which is little where pairs must be aligned anyway.
+  .set fused, has_unified_vgpr_file & (dims > 1)
+  .vgprs 1+fused, index
   .vgprs 2, data
-  .vgprs 2+dims/3, coordinates
+  .vgprs 2+dims/3*(1+fused), coordinates
   .set at, coordinates
   .set place, local_id_x
   .set origin, group_id_x
-  .set launched, kernarg  ; free once the arguments are in
   .set top_rank, -1 << 62
   each_axis lay_out
   salu s_sub_i32 s[places], s[S0+top_axis], s[origin+top_axis]
@@ -201,7 +213,7 @@ default BYTES, 4
     salu s_lshl_b32 s[places], s[places], top_shift
     mask_move launched, exec
   .endif
-  keep_below u32, v[place], s[places]
+  narrow_lanes lt_u32, v[place], s[places]
 .Lelement\@:
   .if dims > 1
     each_axis find_coordinate
@@ -217,7 +229,7 @@ default BYTES, 4
     end_lanes launched
   .endif
   add_u32 v[place], s[group_size_x], v[place]
-  keep_below u32, v[place], s[places]
+  narrow_lanes lt_u32, v[place], s[places]
   s_cbranch_execnz .Lelement\@
 .endm
 

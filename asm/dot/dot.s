@@ -25,6 +25,7 @@
     v_mov_b32 v[other], 0
     private_store dword, other, offset=argument
   .end_scope
+  .free a, b  ; room for printf's temporaries
   private_load dword, value, offset=argument
   wait_loads
   printf "%d", v[value]

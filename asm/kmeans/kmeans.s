@@ -16,10 +16,13 @@
 ; harmless: a centre never beats itself.
 .macro find_nearest
   .scope
-    .sgpr centre, last_pair, row_bytes, at
+    .sgpr centre, last_pair, row_bytes
+    .free group_size_x
+    .sgpr at
+    .free kernarg
+    .sgprs 2, pair
     .vgpr index, least
     .vgprs 2, sums
-    .set pair, kernarg  ; free once the arguments are in
     .set table_bytes, coords
     .set difference, address
     v_mov_b32 v[nearest], 0
@@ -42,7 +45,7 @@
     global_load dword, difference+1, address
     s_load_dwordx2 s[pair:pair+1], s[clusters:clusters+1], s[at]
     add_u32 v[index], s[count], v[index]
-    wait_all
+    wait_loads_and_scalar
     .irp j, 0, 1
       v_subrev_f32 v[difference+\j], s[pair+\j], v[difference+1]
       v_fma_f32 v[sums+\j], v[difference+\j], v[difference+\j], v[sums+\j]
@@ -55,12 +58,12 @@
     v_mov_b32 v[least], v[sums]
   .Lcompare\@:
     .irp j, 0, 1
-      v_mov_b32 v[index], s[centre]
+      add_u32 v[index], \j, s[centre]
       compare lt_f32, v[sums+\j], v[least]
       select v[least], v[sums+\j], v[least]
       select v[nearest], v[index], v[nearest]
-      salu s_add_u32 s[centre], s[centre], 1
     .endr
+    salu s_add_u32 s[centre], s[centre], 2
     s_cmp_lt_u32 s[centre], s[k]
     s_cbranch_scc1 .Lpair\@
   .Lfound\@:
@@ -79,7 +82,7 @@
 .macro store_total s_saved, s_pointer, index, leader
   end_lanes \s_saved
   barrier
-  keep_lanes eq_u32, \leader, v[local_id_x], .Lstored\@
+  narrow_lanes eq_u32, \leader, v[local_id_x], .Lstored\@
   v_mov_b32 v[local_id_x], 0
   ds_read_b32 v[local_id_x], v[local_id_x] offset:total
   v_mov_b32 v[value], \index
@@ -107,14 +110,14 @@
   s_cbranch_scc1 .Lidle_group
   clear_total launched
   add_u32 v[i], s[first], v[local_id_x]
-  keep_lanes lt_i32, v[i], s[count], .Lidle_wave
+  narrow_lanes lt_i32, v[i], s[count], .Lidle_wave
   find_nearest
   .vgpr value
   pointer_add_v address, membership, i, 4
   global_load dword, value, address
   wait_loads
   global_store dword, nearest, address
-  keep_lanes ne_u32, v[value], v[nearest]
+  narrow_lanes ne_u32, v[value], v[nearest]
   v_mov_b32 v[address], total
   v_mov_b32 v[value], 1
   ds_add_u32 v[address], v[value]
@@ -130,16 +133,25 @@
   .arg count, uint
   .arg rounded, uint
   .builtin group_size_x
+  .manual_args
   .lds total, 4
+  .sgprs 2, arguments
+  .sgpr limit
   .vgpr value
   .vgprs 2, address
 .body
-  .set saved, kernarg
   .set next, value
+  .free group_id_x
+  .sgpr size
+  load_args size, group_size_x
+  load_args arguments, count, rounded
+  salu s_min_u32 s[limit], s[count], s[rounded]
+  load_args arguments, intermediates
+  .free kernarg
+  .mask saved
   clear_total saved
-  salu s_min_u32 s[count], s[count], s[rounded]
   v_mov_b32 v[next], v[local_id_x]
-  keep_lanes lt_u32, v[next], s[count]
+  narrow_lanes lt_u32, v[next], s[limit]
 .Ladd:
   pointer_add_v address, intermediates, next, 4
   global_load dword, address+1, address
@@ -147,7 +159,7 @@
   wait_loads
   v_mov_b32 v[address], total
   ds_add_u32 v[address], v[address+1]
-  keep_lanes lt_u32, v[next], s[count]
+  narrow_lanes lt_u32, v[next], s[limit]
   s_cbranch_execnz .Ladd
   store_total saved, intermediates, 0, 0
 .end_kernel
@@ -161,7 +173,7 @@
 .body
   .set i, local_id_x
   global_id i
-  keep_lanes lt_i32, v[i], s[count], .Lidle
+  narrow_lanes lt_i32, v[i], s[count], .Lidle
   find_nearest
   pointer_add_v address, membership, i, 4
   global_store dword, nearest, address

@@ -6,22 +6,26 @@
   .set WINDOW, 1 << 28
 .endif
 
-; Runs `divide`, which turns v[n] into v[q] and v[r], over the arrays. A lane starts at element s[first] + v[local_id_x]
-; and moves on by s[stride].
-.macro for_each_element divide:vararg
-  .sgpr length
-  .mask launched
+; Runs `divide`, which turns v[n] into v[q] and v[r], over the arrays. A group takes `per_group` elements at a time, one
+; for each active lane.
+.macro for_each_element per_group, divide:vararg
   .set start, local_id_x
+  .set first, group_id_x
+  .set stride, group_count_x
+  .sgpr length
+  .free kernarg
+  .mask launched
+  s_min_u32 s[length], s[count], WINDOW
+  salu s_mul_i32 s[first], s[group_id_x], \per_group
+  add_u32 v[start], s[first], v[local_id_x]
+  narrow_lanes lt_u32, v[start], s[length], .Ldone\@
   mask_move launched, exec
+  salu s_mul_i32 s[stride], s[group_count_x], \per_group
   salu s_min_u32 s[stride], s[stride], WINDOW
   salu s_lshl_b32 s[stride], s[stride], 2
-  salu s_min_u32 s[first], s[first], WINDOW
-  add_u32 v[start], s[first], v[local_id_x]
 .Lwindow\@:
-  salu s_min_u32 s[length], s[count], WINDOW
   salu s_lshl_b32 s[length], s[length], 2
   v_lshlrev_b32 v[offset], 2, v[start]
-  keep_lanes lt_u32, v[offset], s[length]
 .Lpass\@:
   global_load dword, n, offset, numer
   wait_loads
@@ -29,7 +33,7 @@
   global_store dword, q, offset, quot
   global_store dword, r, offset, rem
   add_u32 v[offset], s[stride], v[offset]
-  keep_lanes lt_u32, v[offset], s[length]
+  narrow_lanes lt_u32, v[offset], s[length]
   s_cbranch_execnz .Lpass\@
   s_cmp_le_u32 s[count], WINDOW
   s_cbranch_scc1 .Ldone\@
@@ -37,8 +41,10 @@
   .irp pointer, numer, quot, rem
     pointer_add_s \pointer, \pointer, 4*WINDOW
   .endr
+  s_min_u32 s[length], s[count], WINDOW
   end_lanes launched
-  s_branch .Lwindow\@
+  keep_lanes lt_u32, v[start], s[length]
+  s_cbranch_execnz .Lwindow\@
 .Ldone\@:
 .endm
 
@@ -46,16 +52,6 @@
   .arg numer, uint*, const
   .arg quot, uint*
   .arg rem, uint*
-.endm
-
-.macro declare_registers
-  .sgpr first, stride
-  .vgpr offset, n, q, r
-.endm
-
-.macro one_element_a_lane
-  group_start first
-  grid_size stride
 .endm
 
 ; Numerators below 2^31. The three constants are the fields of a MagicU31.
@@ -66,11 +62,10 @@
   .arg shift, uint
   .arg count, uint
   .builtin group_size_x, group_count_x
-  declare_registers
+  .vgpr offset, n, q, r
 .body
   .set constants, divisor
-  one_element_a_lane
-  for_each_element magic_divrem_u31_v q, r, n, constants
+  for_each_element s[group_size_x], magic_divrem_u31_v q, r, n, constants
 .end_kernel
 
 ; Every 32-bit numerator.
@@ -79,12 +74,11 @@
   .arg by, MagicU32
   .arg count, uint
   .builtin group_size_x, group_count_x
-  declare_registers
+  .vgpr offset, n, q, r
   .vgprs 2, addend
 .body
-  one_element_a_lane
   magic_addend_u32 addend, by
-  for_each_element magic_divrem_u32_v q, r, n, by, addend
+  for_each_element s[group_size_x], magic_divrem_u32_v q, r, n, by, addend
 .end_kernel
 
 .macro divide_on_the_scalar_unit
@@ -101,11 +95,9 @@
   .arg by, MagicU32
   .arg count, uint
   .builtin group_count_x
-  declare_registers
+  .vgpr offset, n, q, r
 .body
   keep_lanes eq_u32, 0, v[local_id_x], .Lidle
-  s_mov_b32 s[first], s[group_id_x]
-  salu s_mov_b32 s[stride], s[group_count_x]
-  for_each_element divide_on_the_scalar_unit
+  for_each_element 1, divide_on_the_scalar_unit
 .Lidle:
 .end_kernel

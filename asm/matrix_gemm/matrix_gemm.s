@@ -1,6 +1,10 @@
-; C = A * B on the matrix unit, MFMA on CDNA and WMMA on RDNA. A is m x k halves, B is k x n halves and C is m x n floats,
-; all row-major. Launch a group of one wave for each tile of 16 x 16 of C. Halves are loaded one by one, so any size and
-; alignment will do. With both sides rounded up to 16, each matrix is under 4 GiB.
+; C = A * transpose(B) on the matrix unit: MFMA on CDNA, WMMA on RDNA. A is m x k halves, B is n x k halves and C is
+; m x n floats, all row-major. The unit wants both operands along k, and k is a multiple of 8 so that each load can take
+; 16 bytes. Launch a group of 256 for each tile of 128 x 128 of C. Each matrix has fewer than 2^32 elements, and n and k
+; are below 2^22.
+;
+; A group walks along k in steps of 32, through LDS. Each wave keeps `wave_size` rows and 64 columns of C in registers.
+; needs: mfma|wmma
 .include "gcnkit.inc"
 
 .if !has_mfma && !has_wmma
@@ -8,28 +12,84 @@
   .end
 .endif
 
-; One instruction multiplies two tiles of 16 x 16. A lane holds `halves` of row lane % 16 of A, the same of that column of
-; B, and `results` of that column of C. Which ones depends on its part of the wave, lane / 16.
+.set pitch, 80  ; both tiles are [128][32 along k], with rows padded to spread the reads over the LDS banks
+
+; One instruction multiplies two blocks of 16 x 16. A lane holds `dwords` of row lane % 16 of A, the same of B, and
+; `results` of column lane % 16 of C. Which ones depends on its part of the wave, lane / 16.
 .set parts, wave_size / 16
 .set results, 16 / parts
 .if target_generation == 11  ; every part holds all 16 halves, and they take the rows of C in turn
-  .set halves, 16
+  .set dwords, 8
   .set row_step, parts
 .else  ; the parts share the halves, in any way that is the same for A and B, and each has adjacent rows of C
-  .set halves, 16 / parts
+  .set dwords, 8 / parts
   .set row_step, 1
 .endif
 
-.macro matrix_resource s_buffer, s_pointer, rows, columns, bytes
-  salu s_mul_i32 s[count], s[\rows], s[\columns]
-  buffer_resource \s_buffer, \s_pointer, s[count], \bytes
+; Runs `statement` with `counter` set to each number below `count`.
+.macro for counter, count, statement:vararg
+  .set \counter, 0
+  .rept \count
+    \statement
+    .set \counter, \counter + 1
+  .endr
 .endm
 
-; The offset of [row][column] in a matrix with rows of `width`, and elements of 2^shift bytes.
-.macro locate row, column, width, shift
-  v_mul_lo_u32 v[offset], v[\row], s[\width]
-  add_u32 v[offset], v[offset], v[\column]
-  v_lshlrev_b32 v[offset], \shift, v[offset]
+; Starts to load the tiles at v[along]. A work-item takes 8 halves of two rows of each. Past k they must be 0, which an
+; offset out of bounds gives. Rows past m or n load as 0 too.
+.macro fetch_tiles
+  compare lt_u32, v[along], s[k]
+  .irp h, 0, 1
+    v_lshl_add_u32 v[offsets+\h], v[along], 1, v[row_starts+\h]
+    select v[offsets+\h], v[offsets+\h], -16
+    buffer_load dwordx4, from_a+4*\h, offsets+\h, as
+    buffer_load dwordx4, from_b+4*\h, offsets+\h, bs
+  .endr
+.endm
+
+; Reads 16 bytes, piece `p`, of what the lane holds of block `i` for both halves of a step.
+.macro read_piece v_operands, v_address, tile
+  .set to, \v_operands + 2 * dwords * i + 4 * p
+  ds_read_b128 v[to:to+3], v[\v_address] offset:\tile + 16 * pitch * i + 16 * p
+.endm
+
+; Adds one half of a step to block [i][j] of the wave's part of C.
+.macro multiply
+  .set x, a + (2 * i + half) * dwords
+  .set y, b + (2 * j + half) * dwords
+  .set z, sums + (4 * i + j) * results
+  .if has_mfma
+    v_mfma_f32_16x16x16f16 a[z:z+3], v[x:x+1], v[y:y+1], a[z:z+3]
+  .else
+    v_wmma_f32_16x16x16_f16 v[z:z+results-1], v[x:x+dwords-1], v[y:y+dwords-1], v[z:z+results-1]
+  .endif
+.endm
+
+; Stores result `r` of block [i][j]. The bounds drop the rows past m.
+.macro store_result
+  .set z, sums + (4 * i + j) * results + r
+  .if has_mfma
+    v_accvgpr_read_b32 v[value], a[z]
+    .set z, value
+  .endif
+  v_mad_u32_u24 v[offset], s[n], 16 * i + row_step * r, v[corner]
+  v_lshlrev_b32 v[offset], 2, v[offset]
+  buffer_store dword, z, offset, cs
+.endm
+
+.macro store_column
+  keep_lanes lt_u32, v[column], s[n]
+  v_mad_u32_u24 v[corner], v[row], s[n], v[column]
+  for i, parts, for r, results, store_result
+  add_u32 v[column], 16, v[column]
+.endm
+
+; A resource for a matrix from the first row of the group's tile on.
+.macro tile_resource s_buffer, s_pointer, s_group, s_rows, s_columns, bytes
+  s_mul_i32 s[count], s[\s_rows], s[\s_columns]
+  salu s_mul_i32 s[first], s[\s_group], s[\s_columns]
+  salu s_lshl_b32 s[first], s[first], 7
+  buffer_slice \s_buffer, \s_pointer, s[first], s[count], \bytes
 .endm
 
 .kernel matrix_gemm
@@ -40,84 +100,88 @@
   .arg B, half*, const
   .arg C, float*
   .builtin group_id_y
-  .group_size wave_size
-  .sgpr count, done
+  .group_size 256
+  .lds a_tile, 128 * pitch
+  .lds b_tile, 128 * pitch
+  .sgpr first, count, done
   .sgprs 4, as, bs, cs
-  .vgpr part, row, column, along, offset
-  .vgprs halves, from_a, from_b
-  .vgprs results, sums
+  .vgpr part, row, column, along, a_read, b_read, write
+  .vgprs 2, row_starts, offsets
+  .vgprs 8, from_a, from_b
+  .vgprs 2*dwords*parts, a
+  .vgprs 2*dwords*4, b
   .if has_mfma
-    .agprs results, acc
+    .agprs 64, sums
+  .else
+    .vgprs 64, sums
   .endif
 .body
-  matrix_resource as, A, m, k, 2
-  matrix_resource bs, B, k, n, 2
-  matrix_resource cs, C, m, n, 4
-  v_lshrrev_b32 v[part], 4, v[local_id_x]
-  v_and_b32 v[column], 15, v[local_id_x]
-  v_lshl_add_u32 v[row], s[group_id_y], 4, v[column]
-  v_lshl_add_u32 v[column], s[group_id_x], 4, v[column]
-  .set i, 0
-  .rept results
-    .if has_mfma
-      v_accvgpr_write_b32 a[acc+i], 0
-    .else
-      v_mov_b32 v[sums+i], 0
-    .endif
-    .set i, i + 1
-  .endr
+  v_and_b32_e64 v[along], s[k], 7
+  assert eq_u32, 0, v[along], "k is %u, and must be a multiple of 8", s[k]
+  tile_resource as, A, group_id_y, m, k, 2
+  tile_resource bs, B, group_id_x, n, k, 2
+  tile_resource cs, C, group_id_y, m, n, 4
+
+  ; Four work-items load a row of a tile.
+  v_lshrrev_b32 v[row], 2, v[local_id_x]
+  v_and_b32 v[along], 3, v[local_id_x]
+  v_lshlrev_b32 v[along], 3, v[along]
+  v_mul_u32_u24 v[write], pitch, v[row]
+  v_lshl_add_u32 v[write], v[along], 1, v[write]
+  v_mul_u32_u24 v[row_starts], s[k], v[row]
+  v_lshlrev_b32 v[row_starts], 1, v[row_starts]
+  v_lshl_add_u32 v[row_starts+1], s[k], 7, v[row_starts]
+  fetch_tiles
+
+  ; The wave's part of the tile starts at [wave / 2 * wave_size][wave % 2 * 64].
+  v_lshrrev_b32 v[row], 1, v[local_id_x]
+  v_and_b32 v[row], -wave_size, v[row]
+  v_bfe_u32 v[column], v[local_id_x], 5 + mask_last, 1
+  v_bfe_u32 v[part], v[local_id_x], 4, 1 + mask_last
+  v_and_b32 v[a_read], 15, v[local_id_x]
+  v_lshl_add_u32 v[column], v[column], 6, v[a_read]
+  add_u32 v[a_read], v[a_read], v[row]
+  v_mul_u32_u24 v[a_read], pitch, v[a_read]
+  v_mul_u32_u24 v[b_read], pitch, v[column]
+  .if dwords < 8
+    v_mad_u32_u24 v[a_read], v[part], 8 * dwords, v[a_read]
+    v_mad_u32_u24 v[b_read], v[part], 8 * dwords, v[b_read]
+  .endif
+  .if has_mfma
+    for i, 64, v_accvgpr_write_b32 a[sums+i], 0
+  .else
+    for i, 64, v_mov_b32 v[sums+i], 0
+  .endif
   salu s_mov_b32 s[done], 0
 
 .Lnext_tiles:
-  ; Past k, both operands must be 0: the bounds see to that for B, and for A an offset that is out of bounds.
-  v_mad_u32_u24 v[along], v[part], halves % 16, s[done]
-  .set i, 0
-  .rept halves
-    locate row, along, k, 1
-    compare lt_u32, v[along], s[k]
-    select v[offset], v[offset], -2
-    buffer_load ushort, from_a+i, offset, as
-    locate along, column, n, 1
-    buffer_load ushort, from_b+i, offset, bs
-    add_u32 v[along], 1, v[along]
-    .set i, i + 1
-  .endr
   wait_loads
-  .set i, 0
-  .rept halves / 2
-    v_lshl_or_b32 v[from_a+i], v[from_a+2*i+1], 16, v[from_a+2*i]
-    v_lshl_or_b32 v[from_b+i], v[from_b+2*i+1], 16, v[from_b+2*i]
-    .set i, i + 1
+  barrier lds=0  ; every wave has finished with the tiles before these
+  .irp h, 0, 1
+    ds_write_b128 v[write], v[from_a+4*\h:from_a+4*\h+3] offset:a_tile + 64 * pitch * \h
+    ds_write_b128 v[write], v[from_b+4*\h:from_b+4*\h+3] offset:b_tile + 64 * pitch * \h
   .endr
-  salu s_add_u32 s[done], s[done], 16  ; these two are also the wait states before MFMA reads a VGPR just written
+  barrier
+  for i, parts, for p, dwords/2, read_piece a, a_read, a_tile
+  for i, 4, for p, dwords/2, read_piece b, b_read, b_tile
+  add_u32 v[along], 32, v[along]
+  fetch_tiles  ; these arrive while the unit works
+  wait_lds
+  for half, 2, for i, parts, for j, 4, multiply
+  salu s_add_u32 s[done], s[done], 32
   s_cmp_lt_u32 s[done], s[k]
-  .if has_mfma
-    v_mfma_f32_16x16x16f16 a[acc:acc+3], v[from_a:from_a+1], v[from_b:from_b+1], a[acc:acc+3]
-  .else
-    v_wmma_f32_16x16x16_f16 v[sums:sums+results-1], v[from_a:from_a+halves/2-1], v[from_b:from_b+halves/2-1], v[sums:sums+results-1]
-  .endif
   s_cbranch_scc1 .Lnext_tiles
 
-  ; The first row of C that each part holds.
+  ; The first row of a block that each part holds. Nothing interlocks a result of MFMA, but the last one is not read
+  ; for many instructions yet.
+  .vgpr corner, offset, value
   .if has_mfma
-    s_nop 9  ; nothing interlocks MFMA's result: with the branch, this makes the 11 wait states of the slowest target
-    .irp r, 0, 1, 2, 3
-      v_accvgpr_read_b32 v[sums+\r], a[acc+\r]
-    .endr
     v_lshlrev_b32 v[part], 2, v[part]
   .elseif target_generation >= 12  ; 0, 8, 4, 12
     v_bfrev_b32 v[part], v[part]
     v_lshrrev_b32 v[part], 28, v[part]
   .endif
-  v_lshl_add_u32 v[row], s[group_id_y], 4, v[part]
-
-  ; The bounds drop the rows past m, and EXEC the columns past n.
-  keep_lanes lt_u32, v[column], s[n]
-  .set i, 0
-  .rept results
-    locate row, column, n, 2
-    buffer_store dword, sums+i, offset, cs
-    add_u32 v[row], row_step, v[row]
-    .set i, i + 1
-  .endr
+  add_u32 v[row], v[row], v[part]
+  v_lshl_add_u32 v[column], s[group_id_x], 7, v[column]
+  for j, 4, store_column
 .end_kernel

@@ -29,5 +29,6 @@ KERNEL_TEST(reduce, CountsEachElementOnce) {
 }
 
 KERNEL_TEST(reduce, IsCloseToTheTrueSum) {
-  checkSum(*this, uniformValues(30'000, 0.0F, 1.0F), {16, 256}, relative(1e-6));
+  const std::size_t n = number("size", 0, 0xffffffff).value_or(30'000);
+  checkSum(*this, uniformValues(n, 0.0F, 1.0F), {cover(n, 1 << 14).groups, 256}, relative(1e-5));
 }

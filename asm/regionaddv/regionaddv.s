@@ -22,17 +22,20 @@
   .arg regions, char*, const
   .arg n, int
   .builtin group_id_y, group_size_x, group_count_x
+  .manual_args
+  .sgprs 12, arguments
   .vgpr entry
   .vgprs 2, address
   .vgpr sum, addend
 .body
   .set i, local_id_x
+  load_args arguments, regions, group_size_x
   salu s_mul_i32 s[group_id_y], s[group_id_y], s[group_count_x]
   salu s_add_u32 s[group_id_x], s[group_id_x], s[group_id_y]
   global_id i, s_tmp=group_id_y
-  keep_lanes lt_i32, v[i], s[n]
+  narrow_lanes lt_i32, v[i], s[n], .Lidle
   global_load sbyte, entry, i, regions
-  wait_loads
+  load_args arguments, dstx, lutz, wait=wait_loads_and_scalar  ; the six pointers arrive while the region does
   v_lshlrev_b32 v[entry], 2, v[entry]
   add_u32 v[entry], 512, v[entry]  ; an offset in a VGPR is unsigned
   ; One component after another, so that the arrays may be the same.
@@ -45,4 +48,5 @@
     canonical_nan sum
     global_store dword, sum, address
   .endr
+.Lidle:
 .end_kernel

@@ -4,6 +4,12 @@ gcnkit_add_hip_tests(macros gcnkit_harness_main)
 get_target_property(launcher macros_test CROSSCOMPILING_EMULATOR)
 set_property(TARGET gcnkit-kernels PROPERTY CROSSCOMPILING_EMULATOR "${launcher}")
 add_test(NAME kernels COMMAND gcnkit-kernels)
+set_tests_properties(macros PROPERTIES FAIL_REGULAR_EXPRESSION ": warning: ")
+
+# The command of docs/macros.md, with nothing else of gcnkit.
+add_test(NAME macros_with_clang_alone WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND ${GCNKIT_CLANG} -target amdgcn-amd-amdhsa -mcpu=gfx1100 -mwavefrontsize64 -Wa,-defsym,gcnkit_wave64=1
+                 -I macros asm/dot/dot.s -o ${CMAKE_CURRENT_BINARY_DIR}/dot.hsaco)
 
 add_executable(write_targets_inc ${PROJECT_SOURCE_DIR}/tools/write_targets_inc.cpp)
 target_link_libraries(write_targets_inc PRIVATE gcnkit_target)

@@ -65,6 +65,35 @@ open_copy extend
   global_store dwordx2, data+2, target, to, 8
 .end_kernel
 
+; Loads that overwrite their own address, or their neighbour's, in each order. Sums from[i] five times, and from[0].
+.kernel overwritten_addresses
+  .arg from, uint*, const
+  .arg to, uint*
+  .sgpr head
+  .sgprs 4, source
+  .vgpr at
+  .vgprs 5, word
+.body
+  buffer_resource source, from, 256
+  v_lshlrev_b32 v[at], 2, v[local_id_x]
+  .irp i, 0, 2, 3
+    v_mov_b32 v[word+\i], v[at]
+  .endr
+  s_load_dword s[head], s[from:from+1], 0
+  global_load dword, word+1, word, from
+  buffer_load dword, word, at, source
+  global_load dword, word+2, word+2, from
+  buffer_load dword, word+3, word+3, source
+  global_load dword, word+4, at, from
+  wait_loads_and_scalar
+  add_u32 v[word], s[head], v[word]
+  .irp i, 1, 2, 3, 4
+    add_u32 v[word], v[word], v[word+\i]
+  .endr
+  barrier lds=0
+  global_store dword, word, at, to
+.end_kernel
+
 ; Applies each operation to its own cell of `cells`. The add also hands each work-item a ticket.
 .kernel atomics
   .arg values, uint*, const

@@ -35,6 +35,13 @@ KERNEL_TEST(access, SignedLoadsAndZeroPastTheEnd) {
   });
 }
 
+KERNEL_TEST(access, LoadsOverAddresses) {
+  const Buffer from(edgeValues<u32>(64));
+  const Buffer<u32> to(64);
+  launch("overwritten_addresses", {1, 64}, from, to);
+  expect(to, [&](std::size_t i) { return 5 * from[i] + from[0]; });
+}
+
 KERNEL_TEST(access, Atomics) {
   constexpr u32 kLanes = 150;
   std::vector<u32> values = edgeValues<u32>(kLanes);

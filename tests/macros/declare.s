@@ -31,6 +31,45 @@
   report s[unused], s[big], s[last], last.offset
 .end_kernel
 
+; More arguments than there are SGPRs, a few at a time.
+.kernel in_batches
+  .arg out, uint*
+  .struct_arg skipped, 400
+  .arg small, char
+  .arg other, ushort
+  .struct_arg triple, 12
+  .arg last, uint
+  .builtin group_size_x, group_id_y
+  .manual_args
+  .sgprs 2, pointer
+  .sgprs 4, batch
+  .vgpr value, at
+.body
+  v_mov_b32 v[at], 0
+  load_args pointer, out
+  load_args batch, small, triple
+  report s[small], s[other], s[triple], s[triple+2]
+  load_args batch, last, group_size_x
+  report s[last], s[group_size_x], s[small], s[group_id_x], s[group_id_y]
+.end_kernel
+
+; Reports how far each new name is from the registers that were freed.
+.kernel freed
+  .arg first, uint
+  .arg second, uint
+  .arg out, uint*
+  .vgpr spent, value, at
+.body
+  .set was_first, first
+  .set was_spent, spent
+  .free first, second, spent
+  .sgprs 2, pair
+  .vgpr again
+  salu s_mov_b64 s[pair:pair+1], -1
+  v_mov_b32 v[at], 0
+  report pair-was_first, again-was_spent, s[pair+1]
+.end_kernel
+
 .kernel no_arguments
 .body
 .end_kernel

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "harness/harness.h"
 
 using namespace gcnkit;
@@ -87,4 +89,17 @@ KERNEL_TEST(declare, Denormals) {
 KERNEL_TEST(declare, Agprs) {
   require(Feature::Agprs);
   checkReport(*this, "accumulators", {7, 9});
+}
+
+KERNEL_TEST(declare, ArgumentsInBatches) {
+  const Buffer<std::uint32_t> out(9);
+  launch("in_batches", {1, 1}, out, std::array<std::uint32_t, 100>{}, std::int8_t{-3}, std::uint16_t{60'000},
+         std::array<std::uint32_t, 3>{4, 5, 6}, 7U);
+  expect(out, Words{-3U, 60'000, 4, 6, 7, 1, -3U, 0, 0});
+}
+
+KERNEL_TEST(declare, FreedRegistersAreTakenAgain) {
+  const Buffer<std::uint32_t> out(3);
+  launch("freed", {1, 1}, 1U, 2U, out);
+  expect(out, Words{0, 0, ~0U});
 }

@@ -80,10 +80,29 @@ TEST(Misuse, OfOperands) {
            {".scope|.vgpr t|.end_scope|v_mov_b32 v[t], 0", "invalid register index"},
            {".scope", "a .scope has no .end_scope"},
            {".end_scope", ".end_scope has no .scope"},
+           {".free x|lane_id x", "'x' is out of scope"},
+           {".free x|.free x", "'x' is not the name of a register in scope"},
+           {"load_args by, by", "load_args needs .manual_args"},
            {".lds tile, 4", ".lds belongs between .kernel and .body"},
        }) {
     expectRefusal(std::string(".kernel k|.arg by, MagicU32|.vgpr x, y|.body|") + lines + "|.end_kernel",
                   message);
+  }
+}
+
+TEST(Misuse, OfManualArguments) {
+  for (const auto& [lines, message] : {
+           std::pair{"group_start to", "this macro reads group_size_x"},
+           {"load_args to, p, n", "do not fit in 'to'"},
+           {"load_args to, n, p", "are not in that order"},
+           {"load_args to, to", "'to' is not an argument"},
+           {"load_args to, p|load_args to, n|add_u64_s p, p, p", "'p' is out of scope"},
+       }) {
+    expectRefusal(
+        std::string(
+            ".kernel k|.arg p, int*|.arg n, int|.builtin group_size_x|.manual_args|.sgprs 2, to|.body|") +
+            lines + "|.end_kernel",
+        message);
   }
 }
 

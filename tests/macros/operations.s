@@ -99,17 +99,19 @@ open_operation branches
 close_operation
 
 ; The number of significant bits in x[0]: lanes leave the loop one by one.
-open_operation bit_width
+.macro count_bits keep
   mask_move saved, exec
-  keep_lanes ne_u32, 0, v[x], .Lcounted
-  .Lcount:
+  \keep ne_u32, 0, v[x], .Lcounted\@
+  .Lcount\@:
     add_u32 v[z], 1, v[z]
     v_lshrrev_b32 v[x], 1, v[x]
-    keep_lanes ne_u32, 0, v[x]
-    s_cbranch_execnz .Lcount
-  .Lcounted:
+    \keep ne_u32, 0, v[x]
+    s_cbranch_execnz .Lcount\@
+  .Lcounted\@:
   end_lanes saved
-close_operation
+.endm
+vector_operation bit_width, count_bits keep_lanes
+vector_operation bit_width_narrowing, count_bits narrow_lanes
 
 ; Bit k of the result is the k-th operation on the signs of x[0] and y[0].
 open_operation masks

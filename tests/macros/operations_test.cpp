@@ -68,7 +68,8 @@ KERNEL_TEST(operations, Pointers) {
 
 KERNEL_TEST(operations, LaneMasks) {
   check(*this, "smaller", kVector, [](u64 a, u64 b) { return std::min(low(a), low(b)); });
-  check(*this, "bit_width", kVector, [](u64 a, u64) { return std::bit_width(low(a)); });
+  for (const char* kernel : {"bit_width", "bit_width_narrowing"})
+    check(*this, kernel, kVector, [](u64 a, u64) { return std::bit_width(low(a)); });
   check(*this, "masks", kVector, [](u64 a, u64 b) {
     const bool p = negative(a);
     const bool q = negative(b);

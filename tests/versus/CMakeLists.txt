@@ -1,0 +1,1 @@
+gcnkit_add_tests(versus gcnkit_emu)
