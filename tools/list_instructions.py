@@ -21,8 +21,12 @@ class Family:
     instructions: list[str]
 
     @property
+    def header(self) -> str:
+        return f'"isa/{self.unit}/{self.name}.h"'
+
+    @property
     def include(self) -> str:
-        return f'#include "isa/{self.unit}/{self.name}.h"\n'
+        return f"#include {self.header}\n"
 
     @property
     def table(self) -> str:
@@ -45,7 +49,7 @@ def table(entry: str, function: str, rows: list[str]) -> str:
 
 def definitions(families: list[Family]) -> str:
     rows = [
-        f'{{"{name}", Unit::{family.unit.title()}, signatureOf({name})}}'
+        f'{{"{name}", Unit::{family.unit.title()}, signatureOf({name}), {family.header}}}'
         for family in families
         for name in family.instructions
     ]

@@ -11,7 +11,9 @@
 namespace gcnkit {
 namespace {
 
-const char* nameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
+const char* nameOf(Severity severity) {
+  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
+}
 
 std::string where(const SourceLine& line) { return fmt::format("{}:{}", line.file, line.line); }
 

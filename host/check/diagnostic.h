@@ -10,7 +10,7 @@
 
 namespace gcnkit {
 
-enum class Severity { Warning, Error };
+enum class Severity { Note, Warning, Error };
 
 struct Note {
   std::optional<SourcePlace> place;

@@ -16,6 +16,8 @@ void DeviceOptions::declare(Options& options, const char* archHelp, const char* 
                    "The emulator (default), a card, or a card if one fits");
   options.optional("--threads", "N", threads_, "Host threads for the emulator (default: one for each CPU)");
   options.optional("--checks", "all|bounds", checks_, "Which run-time checks are on (default: all)");
+  options.optional("--engine", "interp|native|cuda", engine_,
+                   "Interpret kernels, or compile them for the CPU or an NVIDIA card");
   options.optional("--max-instructions", "N", budget_, "Stop a workgroup after this many instructions");
   options.optional("--allow", "RULES", allowed_, "A comma list of checker rules to waive everywhere");
   options.flag("--json", json_, jsonHelp);
@@ -31,6 +33,7 @@ void DeviceOptions::exportSettings() const {
   setIfGiven(hip::kArchVariable, arch_);
   setIfGiven(hip::kThreadsVariable, threads_);
   setIfGiven(hip::kChecksVariable, checks_);
+  setIfGiven(hip::kEngineVariable, engine_);
   setIfGiven(hip::kBudgetVariable, budget_);
   setIfGiven(kAllowVariable, allowed_);
   setIfGiven(hip::kJsonVariable, json_ ? "1" : "");

@@ -32,6 +32,7 @@ class DeviceOptions {
   std::string device_ = "emu";
   std::string threads_;
   std::string checks_;
+  std::string engine_;
   std::string budget_;
   std::string allowed_;
   bool json_ = false;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "emu/dispatch.h"
 #include "emu/program.h"
-#include "emu/scheduler.h"
 #include "target/input_error.h"
 
 namespace gcnkit::emu {
@@ -47,7 +47,7 @@ LaunchResult Device::launch(const Module& module, const Kernel& kernel, const La
   const auto pinned = memory_.pin();
   try {
     Dispatch dispatch(memory_, module, kernel, launch, settings);
-    return runWorkgroups(dispatch);
+    return dispatch.program.engines.run(dispatch);
   } catch (Fault& fault) {
     return {fault.outcome, {std::move(fault.diagnostic)}};
   }

@@ -20,9 +20,13 @@ inline constexpr unsigned kMaxGroupSize = 1024;
 
 enum class Checks { All, Bounds };
 
+// Automatic is the interpreter, which hands a long launch to Native if only bounds are checked.
+enum class Engine { Automatic, Interpreter, Native, Cuda };
+
 struct Settings {
-  unsigned threads = 0;  // 0: one for each CPU that the process may use
-  Checks checks = Checks::All;
+  unsigned threads = 0;         // 0: one for each CPU that the process may use
+  Checks checks = Checks::All;  // Native and Cuda need Bounds
+  Engine engine = Engine::Automatic;
   std::uint64_t instructionBudget = kDefaultInstructionBudget;  // of one workgroup
   std::uint32_t stackBytes = 1024;  // of scratch for each work-item, if a kernel's stack is dynamic
 };
@@ -37,7 +41,9 @@ struct Launch {
 struct LaunchResult {
   Outcome outcome = Outcome::Done;
   std::vector<Diagnostic> diagnostics;  // holds an error unless the outcome is Done
-  std::uint64_t instructions = 0;       // executed, counted once a wave
+  std::uint64_t instructions = 0;       // executed, counted once a wave; Cuda does not count
+  Engine engine = Engine::Interpreter;  // that ended the launch
+  double cardSeconds = 0;               // of the kernel alone, on Cuda
 };
 
 class Program;

@@ -9,28 +9,28 @@
 #endif
 
 namespace gcnkit::emu {
-namespace {
 
 #ifdef __SSE__
-auto actionToSet(HostFloatMode mode) {
+u32 controlWordOf(HostFloatMode mode) {
   constexpr u32 kRounding[] = {_MM_ROUND_NEAREST, _MM_ROUND_UP, _MM_ROUND_DOWN, _MM_ROUND_TOWARD_ZERO};
   constexpr u32 kDenormalsAreZero = 0x40;
-  const u32 control = _MM_MASK_MASK | _MM_EXCEPT_MASK | kRounding[static_cast<unsigned>(mode.rounding)] |
-                      (mode.flushesSources ? kDenormalsAreZero : 0) |
-                      (mode.flushesResults ? _MM_FLUSH_ZERO_ON : 0);
-  return [control](Wave&) { _mm_setcsr(control); };
+  return _MM_MASK_MASK | _MM_EXCEPT_MASK | kRounding[static_cast<unsigned>(mode.rounding)] |
+         (mode.flushesSources ? kDenormalsAreZero : 0) | (mode.flushesResults ? _MM_FLUSH_ZERO_ON : 0);
 }
+
+void setControlWord(u32 control) { _mm_setcsr(control); }
 #else
-auto actionToSet(HostFloatMode mode) {
+u32 controlWordOf(HostFloatMode mode) {
   constexpr int kRounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-  return [control = kRounding[static_cast<unsigned>(mode.rounding)]](Wave&) { std::fesetround(control); };
+  return kRounding[static_cast<unsigned>(mode.rounding)];
 }
+
+void setControlWord(u32 control) { std::fesetround(static_cast<int>(control)); }
 #endif
 
-}  // namespace
-
 void Lowering::useHostMode(HostFloatMode mode) {
-  if (std::exchange(block_.hostMode, mode) != mode) appendAction(actionToSet(mode));
+  if (std::exchange(block_.hostMode, mode) != mode)
+    appendAction([control = controlWordOf(mode)](Wave&) { setControlWord(control); });
 }
 
 }  // namespace gcnkit::emu

@@ -13,6 +13,10 @@ struct HostFloatMode {
   bool operator==(const HostFloatMode&) const = default;
 };
 
+// A mode as the CPU takes it, and the way to set that.
+u32 controlWordOf(HostFloatMode mode);
+void setControlWord(u32 control);
+
 #ifdef __SSE__
 inline constexpr bool kHostCanFlush = true;
 #else

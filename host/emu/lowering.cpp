@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/modifiers.h"
+#include "emu/operations.h"
 
 namespace gcnkit::emu {
 
@@ -97,7 +97,7 @@ Scalar Lowering::symbolSource(const Operand& operand, isa::ValueType type) {
   if (symbol == "src_vccz" || symbol == "src_execz") {
     const Slot mask = symbol == "src_vccz" ? isa::kVcc : isa::kExec;
     const Slot result = temporaryScalars(2);
-    emit([=](Wave& wave) { wave.write64(result, wave.mask(mask) == 0); });
+    emitScalar<isa::hasNoLanes>(*this, result, {.slot = mask}, {.slot = kAllLanesSlot});
     return {.slot = result};
   }
   const bool shared = symbol.starts_with("src_shared_");
@@ -111,13 +111,17 @@ Slot Lowering::maskSource(const Operand& operand) {
   if (operand.kind == OperandKind::Sgpr) return operand.index;
   const Scalar mask = scalarSource(operand, kBits64);
   const Slot slot = temporaryScalars(2);
-  emit([=](Wave& wave) { wave.write64(slot, mask.read64(wave)); });
+  emitScalar<isa::copyScalarPair>(*this, slot, mask);
   return slot;
 }
 
 LaneArgument Lowering::broadcast(Scalar value) {
   const Slot row = temporaryRows(1);
-  pending_.push_back({row, value});
+  if (setting.recording != nullptr) {
+    setting.recording->operations.push_back({op::Broadcast{row, value}});
+  } else {
+    pending_.push_back({row, value});
+  }
   return {row, 0};
 }
 
@@ -170,6 +174,7 @@ Slot Lowering::temporaryScalars(unsigned count) {
 const Link* Lowering::link(u64 address) {
   const auto kept = std::shared_ptr<Link>(new Link{address, &instruction});
   block_.kept.push_back(kept);
+  if (setting.recording != nullptr) setting.recording->links.push_back(address);
   return kept.get();
 }
 
@@ -177,9 +182,17 @@ void Lowering::appendBytes(const void* step, std::size_t size) {
   const std::size_t end = block_.steps.size();
   block_.steps.resize(end + size / sizeof(Step));
   std::memcpy(&block_.steps[end], step, size);
+  if (Recording* recording = setting.recording) {
+    recording->operations.push_back({std::exchange(recording->next, {}).what, end});
+    block_.steps.push_back({[](Wave&, const Step*) {}});
+  }
 }
 
 void Lowering::append(Handler handler, const LaneOperands& operands, HostFloatMode mode) {
+  if (setting.recording != nullptr) {
+    describe(*this, op::Lanes{handler, operands, mode});
+    return appendStep(handler, operands);
+  }
   if (appendHot(handler, operands, mode)) return;
   emitBroadcasts();
   useHostMode(mode);

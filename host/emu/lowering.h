@@ -24,12 +24,17 @@ struct Refusal {
   std::string message;
 };
 
+struct Recording;
+
 // What a block is lowered for.
 struct Setting {
   const Target& target;
   const KernelDescriptor& descriptor;
   u32 mode;
   u64 imageAddress;
+  bool sramEcc = false;
+  bool hostFlushes = kHostCanFlush;  // denormals, so that plain arithmetic needs no steps for that
+  Recording* recording = nullptr;    // for a compiled engine
 };
 
 // Turns one instruction into steps at the end of a block.

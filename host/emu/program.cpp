@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "emu/access/half_load.h"
 #include "emu/dispatch.h"
 #include "emu/fault.h"
 #include "emu/lower/families.h"
@@ -30,8 +31,13 @@ const isa::Instruction& Program::instructionAt(u64 address) {
   return instruction;
 }
 
+Setting Program::settingFor(u32 mode) const {
+  return {*object_.targetId().target, kernel_.descriptor, mode, imageAddress_,
+          hasSramEcc(object_.targetId())};
+}
+
 void Program::lower(Block& block, u32 mode) {
-  const Setting setting{*object_.targetId().target, kernel_.descriptor, mode, imageAddress_};
+  const Setting setting = settingFor(mode);
   const isa::CrashGuard guard;
   for (u64 address = block.address;;) {
     const isa::Instruction& instruction = instructionAt(address);
@@ -55,7 +61,7 @@ void Program::lower(Block& block, u32 mode) {
     }
     address = instruction.nextAddress();
     if (block.instructions == kLongestBlock || object_.codeAt(address).size() < sizeof(u32)) {
-      ending.emitExit([next = ending.link(address)](Wave& wave) { return next->follow(wave); });
+      endWithGoto(ending, address);
       return;
     }
   }
@@ -72,6 +78,11 @@ const Block* Program::block(u64 address, u32 mode) {
   Block block{.address = address};
   lower(block, mode);
   return &(blocks_[{address, mode}] = std::move(block));
+}
+
+void Program::replace(u64 address, u32 mode, Handler handler) {
+  const std::unique_lock guard(lock_);
+  std::atomic_ref(blocks_.at({address, mode}).steps.front().run).store(handler, std::memory_order_release);
 }
 
 const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {

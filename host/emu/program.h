@@ -4,10 +4,13 @@
 #include <shared_mutex>
 #include <unordered_map>
 
+#include "emu/compiled/engines.h"
 #include "emu/step.h"
 #include "object/code_object.h"
 
 namespace gcnkit::emu {
+
+struct Setting;
 
 // One kernel's code. A block is decoded and lowered when a wave first reaches it.
 class Program {
@@ -18,6 +21,11 @@ class Program {
   // Null if the address is not in the code.
   const Block* block(u64 address, u32 mode);
   u64 imageAddress() const { return imageAddress_; }
+  Setting settingFor(u32 mode) const;
+  // From now on the handler runs in place of the block's steps. Waves may be running.
+  void replace(u64 address, u32 mode, Handler handler);
+
+  Engines engines;
 
  private:
   const isa::Instruction& instructionAt(u64 address);

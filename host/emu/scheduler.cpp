@@ -9,6 +9,7 @@
 #include <list>
 #include <thread>
 
+#include "emu/program.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu {
@@ -19,6 +20,8 @@ constexpr u64 kWorthThreads = 10'000;
 // A thread takes enough neighbouring groups at once for about this many instructions.
 constexpr u64 kBatchInstructions = 16'384;
 constexpr u64 kLargestBatch = 64;
+// A thread asks this often whether the kernel should be compiled.
+constexpr u64 kReviewInstructions = 10'000'000;
 // How many waves may wait for others at once. Each keeps its registers.
 constexpr u64 kMostStalledWaves = 16'384;
 
@@ -77,6 +80,7 @@ class Scheduler {
     Groups idle;
     Groups stalled;
     u64 executed = 0;
+    u64 nextReview = kReviewInstructions;
   };
 
   void work(Worker& worker) {
@@ -114,6 +118,7 @@ class Scheduler {
         worker.executed += group.executed() - before;
         if (turns != nullptr) ++*turns;
         if (worker.leads && worker.executed > kWorthThreads) startThreads(worker);
+        if (worker.executed > worker.nextReview) reviewEngine(worker);
       }
     } catch (Fault& fault) {
       record(group.index(), std::move(fault));
@@ -121,6 +126,12 @@ class Scheduler {
       record(group.index(), {Outcome::BadLaunch, {.rule = "launch", .message = "the host is out of memory"}});
     }
     return status == Workgroup::Status::Stalled;
+  }
+
+  void reviewEngine(Worker& worker) {
+    worker.nextReview += kReviewInstructions;
+    const double started = static_cast<double>(nextGroup_) / static_cast<double>(dispatch_.groups);
+    dispatch_.program.engines.promoteIfLong(dispatch_, worker.executed, started);
   }
 
   enum class Retry { Unchanged, Moved, Ended };

@@ -4,6 +4,7 @@
 
 #include "emu/lanes.h"
 #include "emu/step.h"
+#include "isa/lane_values.h"
 
 // The lane loop: the one place where a function of one lane becomes an operation on a wave.
 namespace gcnkit::emu {
@@ -47,22 +48,6 @@ void finishPartialStep(Wave& wave, const Step* step);
 
 namespace lane_loop {
 
-// A pair of floats is put together and taken apart by its members. Cast as a whole, it becomes a vector of
-// two, and clang then leaves the loop over lanes scalar.
-template <class T>
-[[gnu::always_inline]] inline T fromWords(isa::Words<sizeof(T) / 4> words) {
-  if constexpr (!isa::kParameter<T>.type.packed) {
-    return bitCast<T>(words);
-  } else if constexpr (isa::kParameter<T>.role == isa::Role::Old) {
-    return {fromWords<decltype(T::value)>(words)};
-  } else if constexpr (sizeof(T) == 4) {
-    return {bitCast<decltype(T::low)>(static_cast<u16>(words.at[0])),
-            bitCast<decltype(T::low)>(static_cast<u16>(words.at[0] >> 16))};
-  } else {
-    return {bitCast<decltype(T::low)>(words.at[0]), bitCast<decltype(T::low)>(words.at[1])};
-  }
-}
-
 template <class T>
 [[gnu::always_inline]] inline T argument(const Wave& wave, LaneArgument from, unsigned first, unsigned lane) {
   using isa::Role;
@@ -74,7 +59,7 @@ template <class T>
     } else {
       isa::Words<sizeof(T) / 4> words;
       for (int word = 0; word < int{sizeof(T) / 4}; ++word) words.at[word] = row[word * from.gap * kRow];
-      return fromWords<T>(words);
+      return isa::fromWords<T>(words);
     }
   } else if constexpr (kRole == Role::Flag || kRole == Role::Vcc) {
     return T{(wave.file[from.slot + first / 32] >> first % 32 & 1U << lane) != 0};
@@ -100,25 +85,10 @@ struct Results {
     set(lane, result.flag);
   }
 
-  // By members, for the reason given at fromWords.
   template <class T>
-  [[gnu::always_inline]] void set(unsigned lane, const isa::Pair<T>& pair) {
-    if constexpr (sizeof(T) == 2) {
-      rows[0][lane] = bitCast<u16>(pair.low) | u32{bitCast<u16>(pair.high)} << 16;
-    } else {
-      rows[0][lane] = bitCast<u32>(pair.low);
-      rows[1][lane] = bitCast<u32>(pair.high);
-    }
-  }
-
-  template <class T>
-  void set(unsigned lane, T value) {
-    if constexpr (sizeof(T) == 2) {
-      rows[0][lane] = bitCast<u16>(value);
-    } else {
-      const auto words = bitCast<isa::Words<kRows>>(value);
-      for (unsigned row = 0; row < kRows; ++row) rows[row][lane] = words.at[row];
-    }
+  [[gnu::always_inline]] void set(unsigned lane, T value) {
+    const isa::Words<kRows> words = isa::toWords(value);
+    for (unsigned row = 0; row < kRows; ++row) rows[row][lane] = words.at[row];
   }
 };
 

@@ -23,10 +23,26 @@ std::uint64_t countFrom(const char* name, std::string_view option, std::uint64_t
   return count;
 }
 
-emu::Checks checksFromEnvironment() {
+emu::Engine engineFromEnvironment() {
+  const std::string_view text = variable(kEngineVariable);
+  if (text.empty()) return emu::Engine::Automatic;
+  if (text == "interp") return emu::Engine::Interpreter;
+  if (text == "native") return emu::Engine::Native;
+  if (text == "cuda") return emu::Engine::Cuda;
+  throw InputError(
+      fmt::format("--engine ({}) must be interp, native or cuda, not '{}'", kEngineVariable, text));
+}
+
+emu::Checks checksFromEnvironment(emu::Engine engine) {
   const std::string_view text = variable(kChecksVariable);
+  const bool compiled = engine == emu::Engine::Native || engine == emu::Engine::Cuda;
+  if (text == "bounds" || (text.empty() && compiled)) return emu::Checks::Bounds;
+  if (text == "all" && compiled) {
+    throw InputError(
+        fmt::format("--checks all needs the interpreter: the {} engine has only the static and bounds checks",
+                    variable(kEngineVariable)));
+  }
   if (text.empty() || text == "all") return emu::Checks::All;
-  if (text == "bounds") return emu::Checks::Bounds;
   throw InputError(fmt::format("--checks ({}) must be all or bounds, not '{}'", kChecksVariable, text));
 }
 
@@ -59,7 +75,8 @@ std::vector<TargetId> targetsFromEnvironment() {
 emu::Settings settingsFromEnvironment() {
   emu::Settings settings;
   settings.threads = countFrom(kThreadsVariable, "--threads", settings.threads, kMaxThreads);
-  settings.checks = checksFromEnvironment();
+  settings.engine = engineFromEnvironment();
+  settings.checks = checksFromEnvironment(settings.engine);
   settings.instructionBudget = countFrom(kBudgetVariable, "--max-instructions", settings.instructionBudget,
                                          std::numeric_limits<std::int64_t>::max());
   return settings;

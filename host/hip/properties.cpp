@@ -17,7 +17,13 @@ constexpr int kMemoryBusBits = 64;
 constexpr int kCacheBytes = 4 << 20;
 
 std::string nameOf(const Gpu& gpu) {
-  return fmt::format("gcnkit emulator ({})", gpu.device.id().target->name);
+  // Every report names its device, so this is how it comes to say which checks ran.
+  const emu::Settings& settings = runtime().settings;
+  const char* engine = settings.engine == emu::Engine::Native ? ", native engine"
+                       : settings.engine == emu::Engine::Cuda ? ", cuda engine"
+                                                              : "";
+  return fmt::format("gcnkit emulator ({}{}{})", gpu.device.id().target->name, engine,
+                     settings.checks == emu::Checks::Bounds ? ", static and bounds checks only" : "");
 }
 
 hipDeviceProp_t propertiesOf(const Gpu& gpu) {

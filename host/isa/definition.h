@@ -19,6 +19,7 @@ struct Definition {
   std::string_view name;
   Unit unit;
   Signature signature;
+  std::string_view header;  // as it is included
 };
 
 std::span<const Definition> allDefinitions();

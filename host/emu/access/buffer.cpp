@@ -12,8 +12,6 @@
 namespace gcnkit::emu {
 namespace {
 
-using Check = BufferResource::Check;
-
 const u32* rowOrZeros(const Wave& wave, Slot row) { return row == 0 ? kZeroOffsets : wave.file + row; }
 
 // Any access to any kind of buffer.
@@ -29,8 +27,7 @@ class GeneralAccess {
         indivisible_(address.formatted || transfer.direction == isa::Direction::Atomic ||
                      transfer.bytes == partBytes_),
         skipped_(address.scalarOffset.read32(wave)) {
-    // gfx12 swizzles the scalar offset with the rest.
-    const bool foldsScalar = generation_ >= Generation::Gfx12 && buffer.swizzleBytes != 0;
+    const bool foldsScalar = buffer.foldsScalarOffset(generation_);
     addToLanes(wave, offsets_, rowOrZeros(wave, address.offset),
                address.immediate + (foldsScalar ? std::exchange(skipped_, 0) : 0));
     for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
@@ -56,40 +53,22 @@ class GeneralAccess {
 
  private:
   Chunk place(unsigned first, unsigned start) const {
-    const Chunk index = loadChunk(indices_ + first);
-    const Chunk offset = loadChunk(offsets_ + first) + start;
-    if (buffer_.swizzleBytes == 0) return index * buffer_.stride + offset;
-    const Chunk indexLow = index & (buffer_.indexStride - 1);
-    const Chunk offsetLow = offset & (buffer_.swizzleBytes - 1);
-    return (index - indexLow) * buffer_.stride + (offset - offsetLow) * buffer_.indexStride +
-           indexLow * buffer_.swizzleBytes + offsetLow;
-  }
-
-  // The lanes whose offset, taken `end` bytes further, stays within `limit`.
-  u64 within(unsigned end, u32 limit) const {
-    // Before gfx10 only the first byte of the last component counts.
-    if (generation_ <= Generation::Gfx9) end -= partBytes_ - 1;
-    if (limit < end) return 0;
-    // gfx8 counts the bytes of the records before this one too.
-    const bool fromStart = generation_ == Generation::Gfx8 && buffer_.swizzleBytes == 0;
-    u64 lanes = 0;
-    for (unsigned first = 0; first < wave_.size; first += kChunkLanes)
-      lanes |= lanesOf((fromStart ? place(first, 0) : loadChunk(offsets_ + first)) <= limit - end, first);
-    return lanes;
+    return buffer_.place(loadChunk(indices_ + first), loadChunk(offsets_ + first) + start);
   }
 
   u64 inRange(unsigned end, u32 skipped) const {
-    if (buffer_.check == Check::None) return wave_.allLanes;
-    if (buffer_.check == Check::RejectAll) return 0;
-    if (buffer_.check == Check::Bytes)
-      return within(end, buffer_.records - std::min(skipped, buffer_.records));
-    const u64 lanes = lanesWhere(wave_, indices_, [&](Chunk indices) { return indices < buffer_.records; });
-    return buffer_.check == Check::Index ? lanes : lanes & within(end, buffer_.stride);
+    u64 lanes = 0;
+    for (unsigned first = 0; first < wave_.size; first += kChunkLanes) {
+      lanes |= lanesOf(buffer_.isInRange(generation_, loadChunk(indices_ + first),
+                                         loadChunk(offsets_ + first), end, partBytes_, skipped),
+                       first);
+    }
+    return lanes;
   }
 
   u64 lanesInRange(unsigned end, u64 exec) const {
     const u64 counting = inRange(end, skipped_);
-    if (generation_ != Generation::Gfx9 || skipped_ == 0) return counting;
+    if (BufferResource::checksScalarOffset(generation_) || skipped_ == 0) return counting;
     const u64 leavingOut = inRange(end, 0);
     if (((leavingOut ^ counting) & exec) != 0) {
       warn(wave_, *transfer_.instruction, "range",
@@ -138,13 +117,11 @@ void BufferAddress::run(Wave& wave, const Transfer& transfer) const {
   const u32 skipped = scalarOffset.read32(wave);
   const u32* offsets = rowOrZeros(wave, offset);
 
-  if (buffer.type == 0 && buffer.check == Check::Bytes && !buffer.addsLane && buffer.swizzleBytes == 0) {
+  if (buffer.isRaw()) {
     const Extent extent = extentOf(wave, offsets, lanes, transfer.bytes);
     if (u64{extent.highest} + immediate + skipped + transfer.bytes <= buffer.records)
       return transfer.toGlobal(wave, {buffer.base + skipped + immediate, offsets, lanes}, extent);
-  } else if (buffer.type == 0 && buffer.check == Check::None && buffer.addsLane && buffer.swizzleBytes == 4 &&
-             buffer.indexStride == wave.size && generation < Generation::Gfx12 &&
-             pointsIntoScratch(wave, buffer.base)) {
+  } else if (buffer.hasLayoutOfScratch(generation, wave.size) && pointsIntoScratch(wave, buffer.base)) {
     return transfer.toScratch(wave, buffer.base + skipped, offsets, immediate, lanes);
   }
   runGeneral(wave, *this, transfer);

@@ -6,11 +6,15 @@
 
 namespace gcnkit::emu {
 
-// Ends a d16 load, in the active lanes. With SRAM ECC, which is on unless the code object is built for
-// sramecc-, a load writes whole registers, so the other half becomes zero.
+// It is on unless the code object is built for sramecc-. A load then writes whole registers, so the half that
+// a d16 load does not fill becomes zero.
+inline bool hasSramEcc(const TargetId& id) {
+  return id.target->has(Feature::Sramecc) && id.sramecc.value_or(true);
+}
+
+// Ends a d16 load, in the active lanes.
 inline void writeHalf(Wave& wave, u32* to, const u32* values, isa::Half half) {
-  const Dispatch& dispatch = wave.group->dispatch();
-  const bool ecc = dispatch.target.has(Feature::Sramecc) && dispatch.object.targetId().sramecc.value_or(true);
+  const bool ecc = hasSramEcc(wave.group->dispatch().object.targetId());
   const unsigned shift = half == isa::Half::High ? 16 : 0;
   const u32 kept = ecc ? 0 : 0xffff0000 >> shift;
   const u64 lanes = wave.exec();

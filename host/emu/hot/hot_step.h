@@ -17,11 +17,11 @@ template <class T>
 [[gnu::always_inline]] inline T uniformArgument(const Wave& wave, const HotArgument& from) {
   const u32 low = wave.file[from.low] | from.constants[0];
   if constexpr (sizeof(T) == 8) {
-    return lane_loop::fromWords<T>({low, wave.file[from.high] | from.constants[1]});
+    return isa::fromWords<T>({low, wave.file[from.high] | from.constants[1]});
   } else if constexpr (sizeof(T) == 2) {
     return bitCast<T>(static_cast<u16>(low >> from.high));
   } else {
-    return lane_loop::fromWords<T>({low});
+    return isa::fromWords<T>({low});
   }
 }
 
@@ -41,7 +41,7 @@ struct Reader<T, false> {
     if constexpr (kRole == isa::Role::Clamp) {
       return {false};
     } else if constexpr (sizeof(T) == 8) {
-      return lane_loop::fromWords<T>({(wave.file + low + first)[lane], (wave.file + high + first)[lane]});
+      return isa::fromWords<T>({(wave.file + low + first)[lane], (wave.file + high + first)[lane]});
     } else {
       return lane_loop::argument<T>(wave, {.slot = low, .shift = static_cast<u8>(high)}, first, lane);
     }

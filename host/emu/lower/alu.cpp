@@ -2,7 +2,7 @@
 
 #include "emu/lower/families.h"
 #include "emu/lower/vector_alu.h"
-#include "emu/scalar_step.h"
+#include "emu/operations.h"
 #include "isa/definition.h"
 
 namespace gcnkit::emu {
@@ -36,7 +36,7 @@ void lowerScalarAlu(Lowering& lowering, const isa::Signature& signature, Handler
     ++argument;
   }
   if (nextOperand != lowering.instruction.operands.size()) lowering.refuse("this form of it is not modelled");
-  lowering.append(handler, operands);
+  appendScalar(lowering, handler, operands);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "emu/lower/control.h"
+#include "emu/lower/families.h"
 #include "emu/program.h"
 
 namespace gcnkit::emu {
@@ -20,26 +21,28 @@ bool branchIf(Lowering& lowering, Condition condition) {
   return true;
 }
 
+template <Slot kTested, bool kIfZero>
+bool branchOn(Lowering& lowering) {
+  describe(lowering, op::Branch{lowering.instruction.branchTarget(), kTested, kIfZero});
+  return branchIf(lowering, [](const Wave& wave) {
+    return ((kTested == isa::kScc ? wave.file[kTested] : wave.mask(kTested)) == 0) == kIfZero;
+  });
+}
+
 bool branchAlways(Lowering& lowering) {
-  lowering.emitExit(
-      [to = lowering.link(lowering.instruction.branchTarget())](Wave& wave) { return to->follow(wave); });
+  endWithGoto(lowering, lowering.instruction.branchTarget());
   return true;
 }
 
 bool lowerPlainBranch(Lowering& lowering) {
   const std::string_view name = lowering.name();
   if (name == "s_branch") return branchAlways(lowering);
-  if (name == "s_cbranch_scc0")
-    return branchIf(lowering, [](const Wave& wave) { return wave.file[isa::kScc] == 0; });
-  if (name == "s_cbranch_scc1")
-    return branchIf(lowering, [](const Wave& wave) { return wave.file[isa::kScc] != 0; });
-  if (name == "s_cbranch_vccz")
-    return branchIf(lowering, [](const Wave& wave) { return wave.mask(isa::kVcc) == 0; });
-  if (name == "s_cbranch_vccnz")
-    return branchIf(lowering, [](const Wave& wave) { return wave.mask(isa::kVcc) != 0; });
-  if (name == "s_cbranch_execz") return branchIf(lowering, [](const Wave& wave) { return wave.exec() == 0; });
-  if (name == "s_cbranch_execnz")
-    return branchIf(lowering, [](const Wave& wave) { return wave.exec() != 0; });
+  if (name == "s_cbranch_scc0") return branchOn<isa::kScc, true>(lowering);
+  if (name == "s_cbranch_scc1") return branchOn<isa::kScc, false>(lowering);
+  if (name == "s_cbranch_vccz") return branchOn<isa::kVcc, true>(lowering);
+  if (name == "s_cbranch_vccnz") return branchOn<isa::kVcc, false>(lowering);
+  if (name == "s_cbranch_execz") return branchOn<isa::kExec, true>(lowering);
+  if (name == "s_cbranch_execnz") return branchOn<isa::kExec, false>(lowering);
   return name.starts_with("s_cbranch_cdbg");  // taken only under a debugger
 }
 
@@ -49,6 +52,7 @@ void jumpThroughRegister(Lowering& lowering, const isa::Operand& operand, Slot s
   const isa::Instruction* instruction = &lowering.instruction;
   const u64 image = lowering.setting.imageAddress;
   const Link* last = lowering.link(0);  // never followed: only its block is used
+  describe(lowering, op::Jump{target, savedReturn});
   lowering.emitExit([=](Wave& wave) {
     const u64 address = target.read64(wave) - image;
     wave.write64(savedReturn, image + instruction->nextAddress());
@@ -65,7 +69,8 @@ bool lowerCall(Lowering& lowering) {
   if (name == "s_getpc_b64" || name == "s_call_b64") {
     const Slot result = lowering.scalarDestination(lowering.operand(0));
     const u64 next = lowering.setting.imageAddress + lowering.instruction.nextAddress();
-    lowering.emit([=](Wave& wave) { wave.write64(result, next); });
+    emitAs(lowering, op::ImageAddress{result, lowering.instruction.nextAddress()},
+           [=](Wave& wave) { wave.write64(result, next); });
     if (name == "s_call_b64") branchAlways(lowering);
   } else if (name == "s_swappc_b64") {
     jumpThroughRegister(lowering, lowering.operand(1), lowering.scalarDestination(lowering.operand(0)));
@@ -157,6 +162,11 @@ bool lowerForkOrJoin(Lowering& lowering) {
 }
 
 }  // namespace
+
+void endWithGoto(Lowering& lowering, u64 address) {
+  describe(lowering, op::Goto{address});
+  lowering.emitExit([to = lowering.link(address)](Wave& wave) { return to->follow(wave); });
+}
 
 bool lowerBranch(Lowering& lowering) {
   return lowerPlainBranch(lowering) || lowerCall(lowering) || lowerSubvectorLoop(lowering) ||

@@ -43,7 +43,7 @@ void lowerBufferMemory(Lowering& lowering, const isa::MemoryAccess& access) {
   if (address.formatted) {
     emitFormatted(lowering, access, address, transfer.data);
   } else {
-    lowering.emit([=](Wave& wave) { address.run(wave, transfer); });
+    emitAs(lowering, op::BufferAccess{transfer, address}, [=](Wave& wave) { address.run(wave, transfer); });
   }
   finishTransfer(lowering, access, transfer);
 }

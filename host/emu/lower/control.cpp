@@ -22,6 +22,7 @@ void halt(Lowering& lowering) {
 }
 
 void endWave(Lowering& lowering) {
+  describe(lowering, op::End{});
   lowering.emitExit([](Wave& wave) -> const Block* {
     wave.state = WaveState::Ended;
     return nullptr;
@@ -54,6 +55,7 @@ bool lowerWaveState(Lowering& lowering) {
     stopLaunch(lowering, Outcome::BadInstruction,
                "is padding or data, and must never run: is an s_endpgm missing?");
   } else if (name == "s_sleep" || name == "s_sleep_var") {
+    describe(lowering, op::Sleep{});
     endBlockWith(lowering, [](Wave& wave) { wave.state = WaveState::Yielded; });
   } else {
     return false;
@@ -77,17 +79,21 @@ bool hasBarrier(const Wave& wave) { return wave.group->waveCount() > 1; }
 bool lowerBarrier(Lowering& lowering) {
   const std::string_view name = lowering.name();
   if (name == "s_barrier") {
+    describe(lowering, op::Barrier{});
     endBlockWith(lowering, [](Wave& wave) {
       wave.group->signalBarrier(wave);
       wave.group->waitAtBarrier(wave);
     });
   } else if (name == "s_barrier_signal" || name == "s_barrier_signal_isfirst") {
     const Slot first = name.ends_with("isfirst") ? isa::kScc : kDiscardSlot;
+    if (first == kDiscardSlot) describe(lowering, op::Fence{});  // for an engine whose waves meet at the wait
     lowering.emit([=, signals = namesWorkgroupBarrier(lowering, lowering.operand(0))](Wave& wave) {
       wave.file[first] = signals && hasBarrier(wave) && wave.group->signalBarrier(wave);
     });
   } else if (name == "s_barrier_wait") {
-    endBlockWith(lowering, [waits = namesWorkgroupBarrier(lowering, lowering.operand(0))](Wave& wave) {
+    const bool waits = namesWorkgroupBarrier(lowering, lowering.operand(0));
+    if (waits) describe(lowering, op::Barrier{});
+    endBlockWith(lowering, [waits](Wave& wave) {
       if (waits && hasBarrier(wave)) wave.group->waitAtBarrier(wave);
     });
   } else if (name == "s_get_barrier_state") {

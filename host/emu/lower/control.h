@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emu/lowering.h"
+#include "emu/operations.h"
 
 // The parts of program control. Each returns false for an instruction that is not its own.
 namespace gcnkit::emu {
@@ -25,7 +25,9 @@ void endBlockWith(Lowering& lowering, Action action) {
 
 inline void changeMode(Lowering& lowering, u32 mask, u32 bits) {
   const u32 mode = (lowering.setting.mode & ~mask) | (bits & mask);
-  if (mode != lowering.setting.mode) endBlockWith(lowering, [mode](Wave& wave) { wave.mode = mode; });
+  if (mode == lowering.setting.mode) return;
+  describe(lowering, op::SetMode{mode});
+  endBlockWith(lowering, [mode](Wave& wave) { wave.mode = mode; });
 }
 
 // For instructions whose symbolic operands are read from the encoding instead, or mean nothing here.

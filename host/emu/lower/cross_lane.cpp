@@ -1,5 +1,5 @@
-#include "emu/lane_gather.h"
 #include "emu/lower/families.h"
+#include "emu/operations.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -9,33 +9,44 @@ Slot rowOf(const Lowering& lowering, unsigned operand) {
 }
 
 // A gather into a temporary row, and the lanes that will take its result.
-struct Permute {
+struct Permute : op::Gather {
   Permute(Lowering& lowering, Slot source, bool readsInactive, bool zeroesInvalid)
-      : gather{lowering.temporaryRows(1), source, readsInactive},
-        mask(lowering.temporaryScalars(2)),
-        writtenAnyway(zeroesInvalid ? ~u64{0} : 0) {}
+      : Gather{{lowering.temporaryRows(1), source, readsInactive},
+               lowering.temporaryScalars(2),
+               zeroesInvalid ? ~u64{0} : 0} {}
 
-  void operator()(Wave& wave, const LaneMap& map, u64 enabled = ~u64{0}) const {
-    wave.write64(mask, (gather(wave, map) | writtenAnyway) & enabled & wave.exec());
+  void emit(Lowering& lowering, isa::LanePattern pattern, int amount, u64 lanes = ~u64{0}) const {
+    Gather what = *this;
+    what.enabled = lanes;
+    what.map = lowering.keep(LaneMap(pattern, amount, lowering.waveSize()));
+    emitAs(lowering, what, [=](Wave& wave) { what(wave, *what.map); });
   }
-  void emit(Lowering& lowering, isa::LanePattern pattern, int amount, u64 enabled = ~u64{0}) const {
-    lowering.emit([self = *this, enabled, map = lowering.keep(LaneMap(pattern, amount, lowering.waveSize()))](
-                      Wave& wave) { self(wave, *map, enabled); });
+  // Each lane names its source. `withinRow`: all of a row read one row.
+  void emit(Lowering& lowering, LaneArgument sources, bool withinRow) const {
+    Gather what = *this;
+    what.sourceLanes = sources.slot;
+    emitAs(lowering, what, [=](Wave& wave) {
+      LaneMap map;
+      std::memcpy(map.from, wave.file + what.sourceLanes, sizeof map.from);
+      map.narrow = withinRow;
+      for (unsigned octet = 0; withinRow && octet < wave.size / 8; ++octet) {
+        map.octets[octet][0] = map.from[8 * octet] / 8 & ~1U;
+        map.octets[octet][1] = map.from[8 * octet] / 8 | 1;
+      }
+      what(wave, map);
+    });
   }
   void commit(Lowering& lowering, Slot destination) const {
-    lowering.emitCopy(destination, {gather.result}, 1, mask);
+    lowering.emitCopy(destination, {rows.result}, 1, mask);
   }
-
-  LaneGather gather;
-  Slot mask;
-  u64 writtenAnyway;
 };
 
 int exchange(int lane, int distance) { return lane ^ distance; }
 
 void lowerReadFirstLane(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
-  lowering.emit([=, source = rowOf(lowering, 1)](Wave& wave) {
+  const Slot source = rowOf(lowering, 1);
+  emitAs(lowering, op::ReadLane{result, source, {}}, [=](Wave& wave) {
     const u64 exec = wave.exec();
     wave.file[result] = wave.file[source + (exec == 0 ? 0 : __builtin_ctzll(exec))];
   });
@@ -44,47 +55,30 @@ void lowerReadFirstLane(Lowering& lowering) {
 void lowerReadLane(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
   const Scalar lane = lowering.scalarSource(lowering.operand(2));
-  lowering.emit([=, source = rowOf(lowering, 1)](Wave& wave) {
-    wave.file[result] = wave.file[source + (lane.read32(wave) & (wave.size - 1))];
-  });
+  const Slot source = rowOf(lowering, 1);
+  emitAs(lowering, op::ReadLane{result, source, lane},
+         [=](Wave& wave) { wave.file[result] = wave.file[source + (lane.read32(wave) & (wave.size - 1))]; });
 }
 
 void lowerWriteLane(Lowering& lowering) {
   const Scalar value = lowering.scalarSource(lowering.operand(1));
   const Scalar lane = lowering.scalarSource(lowering.operand(2));
-  lowering.emit([=, result = rowOf(lowering, 0)](Wave& wave) {
-    wave.file[result + (lane.read32(wave) & (wave.size - 1))] = value.read32(wave);
-  });
+  const Slot result = rowOf(lowering, 0);
+  emitAs(lowering, op::WriteLane{result, value, lane},
+         [=](Wave& wave) { wave.file[result + (lane.read32(wave) & (wave.size - 1))] = value.read32(wave); });
 }
 
 // Each lane picks one of the sixteen in its own row or in the neighbouring one.
 void lowerPermlane16(Lowering& lowering) {
   const u32 options = lowering.bits("op_sel");
   const Permute permute(lowering, rowOf(lowering, 1), (options & 1) != 0, (options & 2) != 0);
-  const unsigned otherRow = lowering.name().starts_with("v_permlanex") ? 16 : 0;
-  const bool perLane = lowering.name().ends_with("_var_b32");
-  const LaneArgument picks =
-      perLane ? LaneArgument{rowOf(lowering, 2)} : LaneArgument{lowering.temporaryRows(1), 0};
-  if (!perLane) {
-    const Scalar low = lowering.scalarSource(lowering.operand(2));
-    const Scalar high = lowering.scalarSource(lowering.operand(3));
-    lowering.emit([=](Wave& wave) {
-      const Chunk nibbles = kLaneInChunk < 8 ? Chunk(low.read32(wave)) : Chunk(high.read32(wave));
-      storeChunk(wave.file + picks.slot, nibbles >> (kLaneInChunk % 8 * 4));
-    });
-  }
-  lowering.emit([=](Wave& wave) {
-    LaneMap map;
-    map.narrow = true;
-    for (unsigned row = 0; row < wave.size / kChunkLanes; ++row) {
-      const unsigned source = row * kChunkLanes ^ otherRow;
-      storeChunk(map.from + row * kChunkLanes,
-                 (loadChunk(wave.file + picks.slot + row * picks.stride) & 15) + source);
-      for (unsigned half = 0; half < 2; ++half)
-        map.octets[2 * row][half] = map.octets[2 * row + 1][half] = source / 8 + half;
-    }
-    permute(wave, map);
-  });
+  const LaneArgument distance = settingOf(lowering.name().starts_with("v_permlanex") ? 16 : 0);
+  const LaneArgument picks = lowering.laneSource(lowering.operand(2));
+  const LaneArgument sources = lowering.name().ends_with("_var_b32")
+                                   ? lowering.compute<isa::laneInRow>({picks, {}, distance})
+                                   : lowering.compute<isa::laneInRowByNibbles>(
+                                         {picks, lowering.laneSource(lowering.operand(3)), {}, distance});
+  permute.emit(lowering, sources, true);
   permute.commit(lowering, rowOf(lowering, 0));
 }
 
@@ -118,42 +112,28 @@ void lowerSwizzle(Lowering& lowering) {
 }
 
 // The lanes that the byte addresses of ds_permute and ds_bpermute name.
-struct LaneAddressing {
-  explicit LaneAddressing(Lowering& lowering)
-      : addresses(rowOf(lowering, 1)), offset(lowering.number("offset")) {
-    // gfx10 and gfx11 run a wave64 permute as two separate halves.
-    const bool inHalves =
-        lowering.target.generation == Generation::Gfx10 || lowering.target.generation == Generation::Gfx11;
-    reach = (inHalves ? 32 : lowering.waveSize()) - 1;
-  }
-
-  void findLanes(const Wave& wave, u32* lanes) const {
-    for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
-      storeChunk(lanes + first,
-                 ((loadChunk(wave.file + addresses + first) + offset) / 4 & reach) + (first & ~reach));
-    }
-  }
-
-  Slot addresses;
-  u32 offset;
-  u32 reach;
-};
+LaneArgument addressedLanes(Lowering& lowering) {
+  // gfx10 and gfx11 run a wave64 permute as two separate halves.
+  const bool inHalves =
+      lowering.target.generation == Generation::Gfx10 || lowering.target.generation == Generation::Gfx11;
+  return lowering.compute<isa::addressedLane>({{rowOf(lowering, 1)},
+                                               {},
+                                               settingOf(lowering.number("offset")),
+                                               settingOf((inHalves ? 32 : lowering.waveSize()) - 1)});
+}
 
 void lowerBackwardPermute(Lowering& lowering) {
   const Permute permute(lowering, rowOf(lowering, 2), lowering.name() == "ds_bpermute_fi_b32", true);
-  lowering.emit([permute, addressing = LaneAddressing(lowering)](Wave& wave) {
-    LaneMap map;
-    addressing.findLanes(wave, map.from);
-    permute(wave, map);
-  });
+  permute.emit(lowering, addressedLanes(lowering), false);
   permute.commit(lowering, rowOf(lowering, 0));
 }
 
 void lowerForwardPermute(Lowering& lowering) {
   const Slot result = lowering.temporaryRows(1);
-  lowering.emit([result, source = rowOf(lowering, 2), addressing = LaneAddressing(lowering)](Wave& wave) {
-    u32 to[kMaxLanes];
-    addressing.findLanes(wave, to);
+  const Slot source = rowOf(lowering, 2);
+  const Slot targets = addressedLanes(lowering).slot;
+  emitAs(lowering, op::Scatter{result, source, targets}, [=](Wave& wave) {
+    const u32* to = wave.file + targets;
     std::fill_n(wave.file + result, kMaxLanes, 0);
     forEachLane(wave.exec(), [&](unsigned lane) { wave.file[result + to[lane]] = wave.file[source + lane]; });
   });

@@ -1,5 +1,5 @@
-#include "emu/lane_gather.h"
 #include "emu/lower/lane_routing.h"
+#include "emu/operations.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -44,9 +44,8 @@ RoutedSource applyDpp(Lowering& lowering, LaneArgument source, unsigned dwords) 
   for (unsigned dword = 0; dword < dwords; ++dword) {
     const LaneGather gather{static_cast<Slot>(result + dword * kRow), static_cast<Slot>(rows + dword * kRow),
                             readsInactive};
-    lowering.emit([=](Wave& wave) {
-      wave.write64(mask, (gather(wave, *map) | writtenAnyway) & enabled & wave.exec());
-    });
+    const op::Gather what{gather, mask, writtenAnyway, enabled, map};
+    emitAs(lowering, what, [=](Wave& wave) { what(wave, *what.map); });
   }
   return {{result}, mask};
 }

@@ -9,6 +9,8 @@ enum class BlockState { Open, Ended };
 // Appends the steps of an instruction, or throws Refusal.
 BlockState lowerInstruction(const Setting& setting, const isa::Instruction& instruction, Block& block);
 
+void endWithGoto(Lowering& lowering, u64 address);
+
 // Each lowers the instructions of one family, and returns false for any other.
 bool lowerControl(Lowering& lowering);
 bool lowerSpecialRegisters(Lowering& lowering);

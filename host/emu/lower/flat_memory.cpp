@@ -18,9 +18,10 @@ void emitAccess(Lowering& lowering, const MemoryAccess& access, const Transfer& 
   const Generation generation = lowering.target.generation;
   const Scalar base = scalarOrZero(lowering, access.base);
   if (access.space == isa::Space::Flat) {
-    lowering.emit([=](Wave& wave) { transfer.toFlat(wave, wave.file + address, immediate, generation); });
+    emitAs(lowering, op::WideAccess{transfer, address, immediate, true},
+           [=](Wave& wave) { transfer.toFlat(wave, wave.file + address, immediate, generation); });
   } else if (access.space == isa::Space::Scratch) {
-    lowering.emit([=](Wave& wave) {
+    emitAs(lowering, op::ScratchAccess{transfer, address, base, immediate}, [=](Wave& wave) {
       const u64 lanes = wave.mask(transfer.mask);
       if (lanes == 0) return;
       transfer.toScratch(wave, flatScratchBase(wave, *transfer.instruction, generation),
@@ -28,11 +29,14 @@ void emitAccess(Lowering& lowering, const MemoryAccess& access, const Transfer& 
                          lanes);
     });
   } else if (access.address != nullptr && access.address->count == 2) {
-    lowering.emit([=](Wave& wave) { transfer.toWide(wave, wave.file + address, immediate); });
+    emitAs(lowering, op::WideAccess{transfer, address, immediate, false},
+           [=](Wave& wave) { transfer.toWide(wave, wave.file + address, immediate); });
   } else {
-    lowering.emit([=, slot = base.slot](Wave& wave) {
-      transfer.toGlobal(wave, {wave.read64(slot) + immediate, wave.file + address, wave.mask(transfer.mask)});
-    });
+    emitAs(lowering, op::GlobalAccess{transfer, base.slot, address, immediate},
+           [=, slot = base.slot](Wave& wave) {
+             transfer.toGlobal(
+                 wave, {wave.read64(slot) + immediate, wave.file + address, wave.mask(transfer.mask)});
+           });
   }
 }
 
@@ -53,9 +57,8 @@ void lowerBlock(Lowering& lowering, const MemoryAccess& access, i64 immediate) {
                      wave.file[isa::kM0]));
   });
   for (unsigned index = 0; index < count; ++index, transfer.data += kRow) {
-    lowering.emit([=, mask = transfer.mask](Wave& wave) {
-      wave.write64(mask, (wave.file[isa::kM0] >> index & 1) != 0 ? wave.exec() : 0);
-    });
+    emitScalar<isa::lanesIfBitSet>(lowering, transfer.mask, {.slot = isa::kExec}, {.slot = isa::kM0},
+                                   {.constant = index});
     emitAccess(lowering, access, transfer, address, immediate + i64{4} * index);
   }
 }

@@ -6,8 +6,8 @@ namespace {
 using isa::Denormals;
 
 // The CPU's modes leave f16 alone, since that is computed in f32.
-bool hostFlushes(isa::ValueType type, const isa::FloatRules& rules) {
-  return kHostCanFlush && rules.plainArithmetic && type.bits != 16;
+bool hostFlushes(const Lowering& lowering, isa::ValueType type, const isa::FloatRules& rules) {
+  return lowering.setting.hostFlushes && rules.plainArithmetic && type.bits != 16;
 }
 
 }  // namespace
@@ -20,8 +20,8 @@ FloatMode::FloatMode(const Lowering& lowering, isa::ValueType type, const isa::F
   const bool always = denormals == Denormals::Flushed || denormals == Denormals::FlushedInside;
   flushesSources = always || (denormals == Denormals::ByMode && (mode & 0x10) == 0);
   flushesResult = always || (mode & 0x20) == 0;
-  flushedByStep =
-      !hostFlushes(type, rules) && denormals != Denormals::FlushedInside && denormals != Denormals::Kept;
+  flushedByStep = !hostFlushes(lowering, type, rules) && denormals != Denormals::FlushedInside &&
+                  denormals != Denormals::Kept;
 }
 
 isa::Mode laneMode(const Lowering& lowering) {
@@ -35,11 +35,12 @@ isa::Mode laneMode(const Lowering& lowering) {
 HostFloatMode hostModeFor(const Lowering& lowering, const isa::Signature& signature,
                           const isa::FloatRules& rules) {
   const FloatMode result(lowering, signature.result, rules);
-  HostFloatMode host{.rounding = result.rounding,
-                     .flushesResults = result.flushesResult && hostFlushes(signature.result, rules)};
+  HostFloatMode host{
+      .rounding = result.rounding,
+      .flushesResults = result.flushesResult && hostFlushes(lowering, signature.result, rules)};
   for (const isa::Parameter& parameter : signature) {
-    host.flushesSources |=
-        FloatMode(lowering, parameter.type, rules).flushesSources && hostFlushes(parameter.type, rules);
+    host.flushesSources |= FloatMode(lowering, parameter.type, rules).flushesSources &&
+                           hostFlushes(lowering, parameter.type, rules);
   }
   return host;
 }

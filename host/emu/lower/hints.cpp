@@ -32,7 +32,7 @@ bool lowerHint(Lowering& lowering) {
   const bool skipped = (lowering.setting.mode & kModeSkipVector) != 0 && !matches("s_");
   if (!skipped && std::ranges::none_of(kWithoutEffect, matches)) {
     if (std::ranges::none_of(kFences, matches)) return false;
-    lowering.emit([](Wave&) { std::atomic_thread_fence(std::memory_order_seq_cst); });
+    emitAs(lowering, op::Fence{}, [](Wave&) { std::atomic_thread_fence(std::memory_order_seq_cst); });
   }
   ignoreAllModifiers(lowering);
   return true;

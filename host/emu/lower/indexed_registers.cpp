@@ -11,22 +11,10 @@ namespace {
 
 using isa::Operand;
 
-// The field of M0 that offsets an operand.
-struct Index {
-  u32 mask = 0;
-  u32 shift = 0;
-  u32 enable = 0;  // the bit of M0 that must be set, if any
-
-  u32 read(const Wave& wave) const {
-    const u32 m0 = wave.file[isa::kM0];
-    return (m0 & enable) == enable ? m0 >> shift & mask : 0;
-  }
-};
-
 constexpr u32 kIndexModeMask = 0xff;
 constexpr unsigned kIndexModeEnables = 12;
 
-Index indexOf(const Lowering& lowering, IndexedOperand which) {
+isa::RegisterIndex indexOf(const Lowering& lowering, IndexedOperand which) {
   const std::string_view name = lowering.name().substr(2);
   const bool destination = which == IndexedOperand::Destination;
   if (name.starts_with("movrelsd_2") || name.starts_with("swaprel")) return {0x3ff, destination ? 16U : 0U};
@@ -51,9 +39,11 @@ class IndexedRegister {
     }
   }
 
+  op::Indexed described() const { return {index_, base_, largest_}; }
+
   // Null if the index is out of range.
   u32* find(Wave& wave) const {
-    const u32 index = index_.read(wave);
+    const u32 index = index_.in(wave.file[isa::kM0]);
     if (index <= largest_) return wave.file + base_ + index * (vector_ ? kRow : 1);
     if (!vector_ || wave.exec() != 0) {
       warn(wave, *instruction_, "registers",
@@ -77,7 +67,7 @@ class IndexedRegister {
   }
 
   const isa::Instruction* instruction_;
-  Index index_;
+  isa::RegisterIndex index_;
   bool vector_;
   Slot base_;
   u32 largest_;
@@ -89,6 +79,8 @@ void lowerScalarMove(Lowering& lowering) {
   const std::size_t bytes = wide ? sizeof(u64) : sizeof(u32);
   if (lowering.name().starts_with("s_movreld")) {
     const Scalar from = lowering.scalarSource(lowering.operand(1), wide ? kBits64 : kBits32);
+    if (from.constant == 0)
+      describe(lowering, op::IndexedScalars{to.described(), {{}, from.slot, 0}, wide ? 2U : 1U});
     lowering.emit([=](Wave& wave) {
       const u64 value = from.read64(wave);
       if (u32* result = to.find(wave)) std::memcpy(result, &value, bytes);
@@ -96,13 +88,22 @@ void lowerScalarMove(Lowering& lowering) {
   } else {
     if (lowering.operand(1).kind != isa::OperandKind::Sgpr) lowering.refuse("only registers can be indexed");
     const IndexedRegister from(lowering, lowering.operand(1), IndexedOperand::Source0);
-    lowering.emit([=](Wave& wave) {
+    emitAs(lowering, op::IndexedScalars{to.described(), from.described(), wide ? 2U : 1U}, [=](Wave& wave) {
       if (u32* result = to.find(wave)) std::memmove(result, from.source(wave), bytes);
     });
   }
 }
 
+void lowerPlainSwap(Lowering& lowering) {
+  const Slot first = lowering.vectorSlot(lowering.operand(0));
+  const Slot second = lowering.vectorSlot(lowering.operand(1));
+  const LaneArgument saved = lowering.compute<isa::copy>({{first}});
+  lowering.emitCopy(first, {second}, 1);
+  lowering.emitCopy(second, saved, 1);
+}
+
 void lowerSwap(Lowering& lowering) {
+  if (lowering.name() == "v_swap_b32") return lowerPlainSwap(lowering);
   const IndexedRegister first(lowering, lowering.operand(0), IndexedOperand::Destination);
   const IndexedRegister second(lowering, lowering.operand(1), IndexedOperand::Source0);
   const auto shiftOf = [&](unsigned operand) {
@@ -125,8 +126,7 @@ void lowerSwap(Lowering& lowering) {
 }
 
 void setM0Bits(Lowering& lowering, u32 mask, Scalar bits) {
-  lowering.emit(
-      [=](Wave& wave) { wave.file[isa::kM0] = (wave.file[isa::kM0] & ~mask) | (bits.read32(wave) & mask); });
+  emitScalar<isa::writeField>(lowering, isa::kM0, {.slot = isa::kM0}, bits, {.constant = mask});
 }
 
 void lowerIndexMode(Lowering& lowering) {
@@ -137,7 +137,7 @@ void lowerIndexMode(Lowering& lowering) {
     setM0Bits(lowering, kIndexModeMask, lowering.scalarSource(lowering.operand(0)));
   if (on || name.ends_with("_mode")) {
     const u32 enables = lowering.instruction.words[0] >> (on ? 8 : 0);
-    setM0Bits(lowering, 0xfU << kIndexModeEnables, {.constant = enables << kIndexModeEnables});
+    setM0Bits(lowering, 0xfU << kIndexModeEnables, {.constant = enables});
   }
   if (on || name.ends_with("_off")) changeMode(lowering, kModeGprIndex, on ? kModeGprIndex : 0);
 }
@@ -147,6 +147,7 @@ void lowerIndexMode(Lowering& lowering) {
 LaneArgument readIndexed(Lowering& lowering, const Operand& operand, IndexedOperand which) {
   const IndexedRegister from(lowering, operand, which);
   const Slot rows = lowering.temporaryRows(operand.count);
+  describe(lowering, op::IndexedRows{from.described(), rows, operand.count, {}});
   lowering.emit([=, count = operand.count](Wave& wave) {
     const u32* source = from.source(wave);
     for (unsigned row = 0; row < count; ++row)
@@ -157,6 +158,7 @@ LaneArgument readIndexed(Lowering& lowering, const Operand& operand, IndexedOper
 
 void writeIndexed(Lowering& lowering, const Operand& operand, Slot rows, Slot mask) {
   const IndexedRegister to(lowering, operand, IndexedOperand::Destination);
+  describe(lowering, op::IndexedRows{to.described(), rows, operand.count, mask});
   lowering.emit([=, count = operand.count](Wave& wave) {
     if (u32* result = to.find(wave)) mergeRows(wave, result, wave.file + rows, count, wave.mask(mask));
   });

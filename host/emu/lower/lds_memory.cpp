@@ -14,13 +14,14 @@ using isa::MemoryAccess;
 
 void emitAccess(Lowering& lowering, const Transfer& transfer, Slot address, u32 immediate) {
   if (!lowering.target.has(Feature::LdsNeedsM0)) {
-    lowering.emit(
-        [=](Wave& wave) { transfer.toLds(wave, wave.file + address, immediate, wave.mask(transfer.mask)); });
+    emitAs(lowering, op::LdsAccess{transfer, address, immediate}, [=](Wave& wave) {
+      transfer.toLds(wave, wave.file + address, immediate, wave.mask(transfer.mask));
+    });
     return;
   }
   // This LDS ends where M0 says, and ignores the address bits that would misalign a load or store.
   const u32 used = transfer.direction == Direction::Atomic ? ~0U : -u32{std::bit_ceil(transfer.bytes)};
-  lowering.emit([=](Wave& wave) {
+  emitAs(lowering, op::LdsAccess{transfer, address, immediate, 0, used, true}, [=](Wave& wave) {
     alignas(64) u32 addresses[kMaxLanes];
     for (unsigned first = 0; first < wave.size; first += kChunkLanes)
       storeChunk(addresses + first, (loadChunk(wave.file + address + first) + immediate) & used);
@@ -113,8 +114,10 @@ void lowerLdsMemory(Lowering& lowering, const MemoryAccess& access) {
 
   const Transfer transfer = beginTransfer(lowering, access);
   if (access.form == Form::AddLane) {
-    lowering.emit([=, offsets = laneOffsets(lowering, access.bytes)](Wave& wave) {
-      transfer.toLds(wave, wave.file + offsets, (wave.file[isa::kM0] & 0xffff) + immediate, wave.exec());
+    constexpr u32 kUsedOfM0 = 0xffff;
+    const Slot offsets = laneOffsets(lowering, access.bytes);
+    emitAs(lowering, op::LdsAccess{transfer, offsets, immediate, kUsedOfM0}, [=](Wave& wave) {
+      transfer.toLds(wave, wave.file + offsets, (wave.file[isa::kM0] & kUsedOfM0) + immediate, wave.exec());
     });
   } else {
     emitAccess(lowering, transfer, rowsOf(lowering, access.address), immediate);

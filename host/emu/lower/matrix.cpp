@@ -1,13 +1,11 @@
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "emu/fault.h"
 #include "emu/lower/families.h"
 #include "emu/lower/float_mode.h"
 #include "emu/matrix/multiply.h"
 #include "emu/matrix/unpack.h"
-#include "isa/small_float.h"
+#include "isa/matrix_elements.h"
 
 // A matrix instruction unpacks its sources to floats, runs the core, and packs the result. It ignores EXEC
 // and the rounding mode.
@@ -16,32 +14,18 @@ namespace {
 
 using isa::Element;
 using isa::MatrixUnit;
-using isa::Selector;
+using namespace isa::matrix;
 
 enum OperandIndex : unsigned { kD, kA, kB, kC, kScaleOfA, kScaleOfB };
 
-// Of an f32, with the biased exponent of the least normal number of its original format.
-u32 flushBelow(u32 bits, Selector exponent) {
-  return isa::scaleIn(bits) < exponent.value ? bits & isa::small_float::kSign : bits;
-}
+// The biased f32 exponents of the least normal numbers.
 constexpr unsigned kLeastSingle = 1;
 constexpr unsigned kLeastHalf = isa::small_float::kBias + 1 - isa::kF16.bias;
 
-u32 saturateInfinity(u32 bits, Selector) {
-  return (bits & ~isa::small_float::kSign) == isa::small_float::kInfinity ? bits - 1 : bits;
-}
-
-// A sum of integer products is below 2^24, so it is exact as a float.
-u32 addInteger(f32 sum, u32 c, isa::Clamp clamp) {
-  const auto term = static_cast<i32>(sum);
-  const u32 total = c + term;
-  const bool overflowed = static_cast<i32>((c ^ total) & (term ^ total)) < 0;
-  return clamp.value && overflowed ? std::numeric_limits<i32>::max() + (c >> 31) : total;
-}
-
 class Matrix {
  public:
-  Matrix(Lowering& lowering, const isa::MatrixShape& shape) : lowering_(lowering), shape_(shape) {}
+  Matrix(Lowering& lowering, const isa::MatrixShape& shape)
+      : lowering_(lowering), shape_(shape), product_{.shape = shape} {}
 
   void lower() {
     readSigns();
@@ -133,15 +117,16 @@ class Matrix {
         fmt::format("every 16 lanes must hold the same copy of matrix {}, and they differ; the emulator uses "
                     "lanes 0 to 15, and a card would mix the copies",
                     matrix));
-    lowering_.emit([message, first = items.registers, rows = items.rows(),
-                    instruction = &lowering_.instruction](Wave& wave) {
-      Chunk differences = 0;
-      for (const u32* row = wave.file + first; row < wave.file + first + rows * kRow; row += kRow) {
-        for (unsigned lane = kChunkLanes; lane < wave.size; lane += kChunkLanes)
-          differences |= loadChunk(row) ^ loadChunk(row + lane);
-      }
-      if (__builtin_reduce_or(differences) != 0) warn(wave, *instruction, "matrix", *message);
-    });
+    emitAs(lowering_, op::Advice{},
+           [message, first = items.registers, rows = items.rows(),
+            instruction = &lowering_.instruction](Wave& wave) {
+             Chunk differences = 0;
+             for (const u32* row = wave.file + first; row < wave.file + first + rows * kRow; row += kRow) {
+               for (unsigned lane = kChunkLanes; lane < wave.size; lane += kChunkLanes)
+                 differences |= loadChunk(row) ^ loadChunk(row + lane);
+             }
+             if (__builtin_reduce_or(differences) != 0) warn(wave, *instruction, "matrix", *message);
+           });
   }
 
   // The register may hold several sets of indices.
@@ -152,7 +137,7 @@ class Matrix {
     PackedItems items{.extent = extent, .firstBit = set * extent.item * 2 % 32, .stride = 2};
     items.registers = registersOf(kC, items);
     const Slot indices = unpackIndices(lowering_, items);
-    lowering_.emit([=, instruction = &lowering_.instruction](Wave& wave) {
+    emitAs(lowering_, op::Advice{}, [=, instruction = &lowering_.instruction](Wave& wave) {
       ChunkTest disordered = 0;
       for (const u32* row = wave.file + indices; row < wave.file + indices + extent.item * kRow;
            row += 2 * kRow) {
@@ -200,10 +185,10 @@ class Matrix {
     if (bits == 16) value = (value & 0xffff) * 0x10001;
     if (bits != 64) value |= value << 32;
     c.registers = lowering_.temporaryRows(c.rows());
-    lowering_.emit([value, first = c.registers, rows = c.rows()](Wave& wave) {
-      for (unsigned row = 0; row < rows; ++row)
-        std::fill_n(wave.file + first + row * kRow, kRow, static_cast<u32>(value >> row % 2 * 32));
-    });
+    const LaneArgument halves[] = {lowering_.broadcast({.constant = value}),
+                                   lowering_.broadcast({.constant = value >> 32})};
+    for (unsigned row = 0; row < c.rows(); ++row)
+      lowering_.emitCopy(c.registers + row * kRow, halves[row % 2], 1, kAllLanesSlot);
     return c;
   }
 
@@ -215,7 +200,7 @@ class Matrix {
   void accumulateIntegers(const PackedItems& c, const PackedItems& d) {
     product_.c = kZeroSlot;
     product_.d = lowering_.temporaryRows(d.rows());
-    emitProduct(lowering_, shape_, product_);
+    emitProduct(lowering_, product_);
     const LaneArgument clamp = settingOf(lowering_.flag("clamp") || saturates());
     for (unsigned row = 0; row < d.rows(); ++row) {
       lowering_.emitLanes<addInteger>(
@@ -229,7 +214,7 @@ class Matrix {
     product_.c =
         single && !c.absolute && !c.negate[0] ? c.registers : unpackNumbers(lowering_, c, shape_.result);
     product_.d = single ? d.registers : product_.c;
-    emitProduct(lowering_, shape_, product_);
+    emitProduct(lowering_, product_);
     if (!single) return packNumbers(lowering_, d, shape_.result, product_.d);
     if (flushes()) changeRows<flushBelow>(d.registers, d.rows(), kLeastSingle);
     if (saturates()) changeRows<saturateInfinity>(d.registers, d.rows());
@@ -237,7 +222,7 @@ class Matrix {
 
   Lowering& lowering_;
   const isa::MatrixShape& shape_;
-  MatrixProduct product_;
+  op::Product product_;
   u32 negateLow_ = 0;
   u32 negateHigh_ = 0;
 };

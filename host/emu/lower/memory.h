@@ -1,7 +1,6 @@
 #pragma once
 
-#include "emu/access/transfer.h"
-#include "emu/lowering.h"
+#include "emu/operations.h"
 #include "isa/memory_access.h"
 
 namespace gcnkit::emu {

@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "emu/access/half_load.h"
 #include "emu/access/transpose.h"
 #include "emu/fault.h"
 #include "emu/lower/memory.h"
@@ -42,7 +41,7 @@ void emitWithLds(Lowering& lowering, const MemoryAccess& access, Slot rows) {
   const u32 usedOfM0 =
       (std::bit_ceil(lowering.target.ldsBytes) - 1) & (access.space == isa::Space::Buffer ? ~0U : ~3U);
   const u32 immediate = lowering.number("offset");
-  lowering.emit([=](Wave& wave) {
+  emitAs(lowering, op::LdsAccess{transfer, offsets, immediate, usedOfM0}, [=](Wave& wave) {
     transfer.toLds(wave, wave.file + offsets, (wave.file[isa::kM0] & usedOfM0) + immediate, wave.exec());
   });
 }
@@ -71,8 +70,6 @@ Transfer beginLoad(Lowering& lowering, const MemoryAccess& access) {
   return transfer;
 }
 
-u32 highHalf(u32 value) { return value >> 16; }
-
 Slot beginStore(Lowering& lowering, const MemoryAccess& access) {
   if (access.form == Form::WithLds) {
     const Slot rows = lowering.temporaryRows(1);
@@ -81,7 +78,7 @@ Slot beginStore(Lowering& lowering, const MemoryAccess& access) {
   }
   const Slot data = rowsOf(lowering, access.data);
   const bool high = access.half == isa::Half::High || access.data->half == isa::Half::High;
-  return high ? lowering.compute<highHalf>({{data}}).slot : data;
+  return high ? lowering.compute<isa::extractField>({{data}, settingOf(16), settingOf(16)}).slot : data;
 }
 
 }  // namespace
@@ -104,17 +101,13 @@ Slot lastingAddress(Lowering& lowering, const MemoryAccess& access) {
 }
 
 Slot laneOffsets(Lowering& lowering, unsigned stride) {
-  const Slot row = lowering.temporaryRows(1);
-  lowering.emit([=](Wave& wave) {
-    for (unsigned first = 0; first < kMaxLanes; first += kChunkLanes)
-      storeChunk(wave.file + row + first, (kLaneInChunk + first) * stride);
-  });
-  return row;
+  return lowering.compute<isa::laneTimes>({{}, settingOf(stride)}).slot;
 }
 
 Transfer makeTransfer(Lowering& lowering, const MemoryAccess& access, Slot data) {
   const bool atomic = access.direction == Direction::Atomic;
-  const bool compares = access.operation == AtomicOperation::CompareSwap || access.operation == AtomicOperation::FloatCompareSwap;
+  const bool compares = access.operation == AtomicOperation::CompareSwap ||
+                        access.operation == AtomicOperation::FloatCompareSwap;
   Transfer transfer{.instruction = &lowering.instruction,
                     .mover = atomic ? atomicMover(access.operation, access.bytes)
                                     : plainMover(access.direction, access.bytes, access.signExtend),
@@ -145,9 +138,10 @@ void finishTransfer(Lowering& lowering, const MemoryAccess& access, const Transf
       if (wave.exec() != 0) transpose(wave.file + result, wave.file + loaded);
     });
   } else if (access.half != isa::Half::Whole) {
-    lowering.emit([=, half = access.half](Wave& wave) {
-      writeHalf(wave, wave.file + result, wave.file + loaded, half);
-    });
+    const LaneArgument other = lowering.setting.sramEcc ? LaneArgument{kZeroSlot, 0} : LaneArgument{result};
+    lowering.emitLanes<isa::insertField>(
+        result, isa::kExec,
+        {{loaded}, other, settingOf(access.half == isa::Half::High ? 16 : 0), settingOf(16)});
   }
 }
 

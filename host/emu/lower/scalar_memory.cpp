@@ -1,7 +1,5 @@
-#include <algorithm>
 
 #include "emu/access/bounds.h"
-#include "emu/access/buffer_resource.h"
 #include "emu/fault.h"
 #include "emu/lower/memory.h"
 
@@ -11,51 +9,27 @@ namespace {
 using isa::Direction;
 using isa::MemoryAccess;
 
-// Compilers widen a scalar load past the end of its object, as far as this boundary.
-constexpr u64 kWideningBoundary = 16;
+struct CheckedAddress {
+  using Range = ScalarAddress::Range;
 
-struct ScalarAddress {
+  ScalarAddress rule;
   const isa::Instruction* instruction;
-  i64 immediate;
-  Slot base;
-  Slot offset;
-  u8 offsetShift;
-  u8 bytes;
   u8 site;
-  bool buffer;
 
-  struct Range {
-    u64 address;
-    unsigned bytes;  // those that a buffer's range check leaves
-  };
-
-  // Each part of the address loses its low bits by itself.
   Range find(const Wave& wave) const {
-    const u64 low = std::min<unsigned>(bytes, sizeof(u32)) - 1;
-    u64 start = wave.read64(base);
-    u64 size = 0;
-    if (buffer) {
-      // The fields used here are the same in every generation, and the stride is never scaled.
-      const BufferResource resource(wave.file + base, Generation::Gfx10, false);
-      start = resource.base;
-      size = (u64{std::max(resource.stride, 1U)} * resource.records) & ~low;
-    }
-    const u64 variable = u64{wave.file[offset]} << offsetShift;
-    if ((start & low) + (immediate & low) + (variable & low) > low) [[unlikely]] {
+    const Range range = rule.find(wave.file);
+    if (range.lostCarry) [[unlikely]] {
       warn(wave, *instruction, "alignment",
            "each part of this address loses its low bits before they are added, as the manuals say; clang "
            "assumes "
            "that only the sum does");
     }
-    const u64 distance = (immediate & ~low) + (variable & ~low);
-    return {(start & ~low) + distance,
-            buffer ? static_cast<unsigned>(std::min<u64>(bytes, size - std::min(distance, size))) : bytes};
+    return range;
   }
 
   // Only a load may run on to the boundary.
   const void* check(Wave& wave, Range range, bool widens) const {
-    const u64 lastLine = (range.address + range.bytes - 1) & ~(kWideningBoundary - 1);
-    const u64 needed = !widens ? range.bytes : lastLine > range.address ? lastLine - range.address + 1 : 1;
+    const u64 needed = widens ? range.neededIfWidened() : range.bytes;
     if (!isAllocated(wave, site, range.address, needed)) [[unlikely]]
       failOutOfBounds(wave, *instruction, kNoLane, range.address, range.bytes);
     return reinterpret_cast<const void*>(range.address);
@@ -64,7 +38,7 @@ struct ScalarAddress {
 
 // Value is what memory holds: whole dwords, or an integer to extend.
 template <class Value>
-void emitLoad(Lowering& lowering, const ScalarAddress& address, Slot result) {
+void emitLoad(Lowering& lowering, const CheckedAddress& address, Slot result) {
   lowering.emit([=](Wave& wave) {
     const ScalarAddress::Range range = address.find(wave);
     Value value{};
@@ -95,7 +69,8 @@ auto loadEmitter(const MemoryAccess& access) {
 }
 
 // A store or atomic is that of a vector instruction with one lane.
-void emitWrite(Lowering& lowering, const MemoryAccess& access, const ScalarAddress& address, Slot registers) {
+void emitWrite(Lowering& lowering, const MemoryAccess& access, const CheckedAddress& address,
+               Slot registers) {
   const unsigned count = lowering.operand(0).count;
   Transfer transfer = makeTransfer(lowering, access, lowering.temporaryRows(count));
   const unsigned returned = access.result != nullptr ? access.dwords() : 0;
@@ -119,20 +94,20 @@ void emitWrite(Lowering& lowering, const MemoryAccess& access, const ScalarAddre
 
 void lowerScalarMemory(Lowering& lowering, const MemoryAccess& access) {
   const isa::Operand& offset = lowering.operand(2);
-  const ScalarAddress address{
-      .instruction = &lowering.instruction,
-      .immediate = offset.integer + lowering.number("offset"),
-      .base = scalarOrZero(lowering, access.base).slot,
-      .offset = lowering.scalarSource(offset).slot,
-      .offsetShift = static_cast<u8>(access.space == isa::Space::ScalarScratch ? 6 : 0),
-      .bytes = access.bytes,
-      .site = static_cast<u8>(lowering.accessSite()),
-      .buffer = access.space == isa::Space::ScalarBuffer};
-  if (address.buffer && address.immediate < 0)
+  const ScalarAddress rule{.immediate = offset.integer + lowering.number("offset"),
+                           .base = scalarOrZero(lowering, access.base).slot,
+                           .offset = lowering.scalarSource(offset).slot,
+                           .offsetShift = static_cast<u8>(access.space == isa::Space::ScalarScratch ? 6 : 0),
+                           .bytes = access.bytes,
+
+                           .buffer = access.space == isa::Space::ScalarBuffer};
+  const CheckedAddress address{rule, &lowering.instruction, static_cast<u8>(lowering.accessSite())};
+  if (rule.buffer && rule.immediate < 0)
     lowering.refuse("a scalar buffer access cannot have a negative offset");
   const Slot registers = lowering.scalarDestination(lowering.operand(0));
-  if (access.direction == Direction::Load) return loadEmitter(access)(lowering, address, registers);
-  emitWrite(lowering, access, address, registers);
+  if (access.direction != Direction::Load) return emitWrite(lowering, access, address, registers);
+  describe(lowering, op::ScalarLoad{rule, registers, access.signExtend});
+  loadEmitter(access)(lowering, address, registers);
 }
 
 }  // namespace gcnkit::emu

@@ -63,7 +63,7 @@ struct RegisterField {
   }
 
   u32 read(u32 whole) const { return (whole & mask) >> offset; }
-  u32 written(u32 whole, u32 value) const { return (whole & ~mask) | (value << offset & mask); }
+  u32 written(u32 whole, u32 value) const { return isa::writeField(whole, value, mask); }
 
   Register which = Register::Unknown;
   u32 offset;
@@ -98,7 +98,9 @@ void lowerGetRegister(Lowering& lowering) {
   const auto from = [=](auto whole) {
     return [=](Wave& wave) { wave.file[result] = field.read(whole(wave)); };
   };
-  const auto constant = [&](u32 whole) { lowering.emit(from([=](Wave&) { return whole; })); };
+  const auto constant = [&](u32 whole) {
+    emitScalar<isa::copyScalar>(lowering, result, {.constant = field.read(whole)});
+  };
   const auto scalar = [&](Slot slot) { lowering.emit(from([=](Wave& wave) { return wave.file[slot]; })); };
   const auto clock = [&](unsigned shift, u32 mask) {
     endBlockWith(lowering, from([=](Wave& wave) { return readClock(wave) >> shift & mask; }));
@@ -157,7 +159,7 @@ void lowerSetRegister(Lowering& lowering) {
     setMode(lowering, field, value);
   } else if (scratch && !lowering.target.has(Feature::ArchitectedScratch)) {
     const Slot slot = isa::kFlatScratch + (field.which == Register::ScratchHigh ? 1 : 0);
-    lowering.emit([=](Wave& wave) { wave.file[slot] = field.written(wave.file[slot], value.read32(wave)); });
+    emitScalar<isa::writeField>(lowering, slot, {.slot = slot}, value, {.constant = field.mask});
   } else if (field.which != Register::WriteOnly) {
     lowering.refuse("a kernel cannot write this hardware register");
   }

@@ -1,6 +1,7 @@
 #include "emu/lower/vector_alu.h"
 
 #include "emu/lower/lane_routing.h"
+#include "emu/operations.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -55,9 +56,11 @@ class VectorAlu {
 
     const Slot flag = operands_.flag;
     if (once_) {
-      lowering_.emit([=](Wave& wave) { wave.file[isa::kScc] = wave.file[flag] & 1; });
+      emitScalar<isa::maskedScalar>(lowering_, isa::kScc, {.slot = flag}, {.constant = 1});
     } else if (writesExec() && flag != isa::kExec) {
-      lowering_.emit([=](Wave& wave) { wave.writeMask(isa::kExec, wave.mask(flag)); });
+      const auto copy =
+          lowering_.waveSize() == 32 ? emitScalar<isa::copyScalar> : emitScalar<isa::copyScalarPair>;
+      copy(lowering_, isa::kExec, {.slot = flag}, {}, {});
     }
   }
 
@@ -167,7 +170,8 @@ class VectorAlu {
 
     if (once_) {
       const Slot scalar = lowering_.scalarDestination(*destination_);
-      lowering_.emit([=](Wave& wave) { wave.file[scalar] = wave.file[destination]; });
+      emitAs(lowering_, op::ReadLane{scalar, destination, Scalar{}},
+             [=](Wave& wave) { wave.file[scalar] = wave.file[destination]; });
     } else if (indirect) {
       writeIndexed(lowering_, *destination_, destination, operands_.mask);
     }

@@ -26,8 +26,7 @@ struct Tile {
 };
 
 struct Plan {
-  MatrixShape shape;
-  MatrixProduct product;
+  op::Product product;
   std::vector<Term> terms;
   std::vector<Tile> tiles;
 };
@@ -68,8 +67,8 @@ struct Core {
     for (unsigned k = 0; k < terms.size(); k += MatrixShape::kScaledDepth) {
       Sums part = {};
       addTerms(part, file, tile, terms.subspan(k, MatrixShape::kScaledDepth), 0);
-      const u32* ofRows = file + plan.product.scalesOfA + plan.shape.laneOfScale(tile.row, k);
-      const u32* ofColumns = file + plan.product.scalesOfB + plan.shape.laneOfScale(tile.column, k);
+      const u32* ofRows = file + plan.product.scalesOfA + plan.product.shape.laneOfScale(tile.row, k);
+      const u32* ofColumns = file + plan.product.scalesOfB + plan.product.shape.laneOfScale(tile.column, k);
       for (unsigned row = 0; row < kTileRows; ++row) {
         const Wide scale = __builtin_convertvector(load<Row>(ofColumns), Wide) * f64{load<f32>(ofRows + row)};
         const Wide sum =
@@ -81,7 +80,7 @@ struct Core {
 
   static void run(u32* file, const Plan& plan) {
     const Term* allTerms = plan.terms.data();
-    const unsigned depth = plan.shape.storedDepth();
+    const unsigned depth = plan.product.shape.storedDepth();
     const int toIndices = plan.product.indices - plan.product.a;
     for (const Tile& tile : plan.tiles) {
       Sums sums;
@@ -100,21 +99,18 @@ struct Core {
 };
 
 // `slots` is the size of one number. blgp moves whole groups of 16 lanes, so a tile's columns stay together.
-Plan planTiles(const MatrixShape& shape, const MatrixProduct& product, unsigned columns, unsigned slots) {
+Plan planTiles(const op::Product& product, unsigned columns, unsigned slots) {
+  const MatrixShape& shape = product.shape;
   const auto slotOf = [&](Slot first, isa::MatrixPlace place) {
     return static_cast<Slot>(first + (place.item * kRow + place.lane) * slots);
   };
-  Plan plan{.shape = shape, .product = product};
+  Plan plan{.product = product};
   for (unsigned block = 0; block < shape.blocks; ++block) {
     for (unsigned column = 0; column < shape.side; column += columns) {
       const u16 firstTerm = plan.terms.size();
       for (unsigned k = 0; k < shape.storedDepth(); ++k) {
-        // A sparse index counts from the first of four items of B.
-        isa::MatrixPlace b = shape.placeInB(block, shape.sparse ? k / 2 * 4 : k, column);
-        b.lane = isa::permuteLaneOfB(b.lane, product.blgp);
-        const isa::MatrixPlace a =
-            shape.placeInA(isa::broadcastBlock(block, product.cbsz, product.abid), 0, k);
-        plan.terms.push_back({slotOf(product.a, a), slotOf(product.b, b)});
+        plan.terms.push_back({slotOf(product.a, placeOfFactorA(product, block, k)),
+                              slotOf(product.b, placeOfFactorB(product, block, k, column))});
       }
       for (unsigned top = 0; top < shape.side; top += kTileRows) {
         Tile tile{
@@ -132,22 +128,32 @@ Plan planTiles(const MatrixShape& shape, const MatrixProduct& product, unsigned 
 }
 
 template <class Number, unsigned kColumns, Kind kKind = Kind::Dense>
-void emitCore(Lowering& lowering, const MatrixShape& shape, const MatrixProduct& product) {
+void emitCore(Lowering& lowering, const op::Product& product) {
   using Chosen = Core<Number, kColumns, kKind>;
-  const Plan* plan = lowering.keep(planTiles(shape, product, kColumns, Chosen::kSlots));
-  lowering.emit([=](Wave& wave) { Chosen::run(wave.file, *plan); });
+  const Plan* plan = lowering.keep(planTiles(product, kColumns, Chosen::kSlots));
+  emitAs(lowering, product, [=](Wave& wave) { Chosen::run(wave.file, *plan); });
 }
 
 }  // namespace
 
-void emitProduct(Lowering& lowering, const MatrixShape& shape, const MatrixProduct& product) {
+isa::MatrixPlace placeOfFactorA(const op::Product& product, unsigned block, unsigned k) {
+  return product.shape.placeInA(isa::broadcastBlock(block, product.cbsz, product.abid), 0, k);
+}
+
+isa::MatrixPlace placeOfFactorB(const op::Product& product, unsigned block, unsigned k, unsigned column) {
+  const isa::MatrixPlace place = product.shape.placeInB(block, product.shape.sparse ? k / 2 * 4 : k, column);
+  return {isa::permuteLaneOfB(place.lane, product.blgp), place.item};
+}
+
+void emitProduct(Lowering& lowering, const op::Product& product) {
+  const MatrixShape& shape = product.shape;
   const bool tiny = shape.side == 4;
   const auto emit = shape.result == isa::Element::F64 ? (tiny ? emitCore<f64, 4> : emitCore<f64, 8>)
                     : tiny                            ? emitCore<f32, 4>
                     : shape.sparse                    ? emitCore<f32, 16, Kind::Sparse>
                     : shape.scaled                    ? emitCore<f32, 16, Kind::Scaled>
                                                       : emitCore<f32, 16>;
-  emit(lowering, shape, product);
+  emit(lowering, product);
 }
 
 }  // namespace gcnkit::emu

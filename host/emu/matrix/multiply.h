@@ -1,25 +1,15 @@
 #pragma once
 
-#include "emu/lowering.h"
-#include "isa/matrix.h"
+#include "emu/operations.h"
 
 // The multiply-accumulate core of every matrix instruction. It works on unpacked rows, and leaves each number
 // in its own lane: the layouts and broadcasts become a table of offsets when the instruction is lowered.
 namespace gcnkit::emu {
 
-struct MatrixProduct {
-  Slot a = 0;
-  Slot b = 0;
-  Slot c = 0;  // kZeroSlot for none
-  Slot d = 0;  // the same as c, or apart from it
-  Slot indices = 0;
-  Slot scalesOfA = 0;
-  Slot scalesOfB = 0;
-  unsigned cbsz = 0;
-  unsigned abid = 0;
-  unsigned blgp = 0;
-};
+// Where B's factor lies for stored column k of A. A sparse index counts from there: the first of four items.
+isa::MatrixPlace placeOfFactorB(const op::Product& product, unsigned block, unsigned k, unsigned column);
+isa::MatrixPlace placeOfFactorA(const op::Product& product, unsigned block, unsigned k);  // in the first row
 
-void emitProduct(Lowering& lowering, const isa::MatrixShape& shape, const MatrixProduct& product);
+void emitProduct(Lowering& lowering, const op::Product& product);
 
 }  // namespace gcnkit::emu

@@ -1,7 +1,8 @@
 #include "emu/matrix/unpack.h"
 
 #include "emu/lower/float_mode.h"
-#include "isa/small_float.h"
+#include "emu/operations.h"
+#include "isa/matrix_elements.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -9,29 +10,9 @@ namespace {
 using isa::Element;
 using isa::small_float::kSign;
 
-// Each decoder reads the low bits of its argument.
-u32 fromSingle(u32 bits) { return bits; }
-u32 fromHalf(u32 bits) { return bitCast<u32>(static_cast<f32>(bitCast<f16>(static_cast<u16>(bits)))); }
-u32 fromBrain(u32 bits) { return bits << 16; }
-u32 fromScale(u32 bits) { return bitCast<u32>(isa::decodeScale(bits & 0xff)); }
-u32 fromIndex(u32 bits) { return (bits & 3) * kRow; }
+using namespace isa::matrix;
 
-u32 fromXf32(u32 bits) {
-  constexpr u32 kKept = 0xffffe000;
-  const bool nan = (bits & ~kSign) > isa::small_float::kInfinity;
-  return nan ? isa::small_float::kNan : bits & kKept;
-}
-
-template <isa::SmallFloat kFormat>
-[[gnu::always_inline]] inline u32 fromSmall(u32 bits) {
-  return bitCast<u32>(isa::decodeSmall(kFormat, bits));
-}
-
-template <class Integer, unsigned kBits>
-u32 fromInteger(u32 bits) {
-  const auto value = static_cast<i32>(static_cast<Integer>(bits << (32 - kBits)) >> (32 - kBits));
-  return bitCast<u32>(static_cast<f32>(value));
-}
+static_assert(fromIndex(1) == kRow);
 
 template <u32 (*kDecode)(u32), bool kStraddles = false>
 void unpack(Wave& wave, PackedItems items, Slot to) {
@@ -89,41 +70,44 @@ void packDoubles(u32* __restrict to, const u32* __restrict from) {
   }
 }
 
-u32 changeSign(u32 bits, isa::Selector clear, isa::Selector flip) {
-  return (bits & ~(clear.value << 31)) ^ flip.value << 31;
-}
-
-template <class Half>
-u32 packHalf(f32 value, u32 rest, isa::Selector offset, isa::Mode mode) {
-  return isa::nearestBits<Half>(value, mode) << offset.value | (rest & 0xffff0000 >> offset.value);
-}
-
-using Unpacker = void (*)(Wave&, PackedItems, Slot);
+struct Unpacker {
+  void (*run)(Wave&, PackedItems, Slot);
+  std::string_view decoder;
+};
+#define UNPACKER(straddles, ...) \
+  Unpacker { unpack<__VA_ARGS__, straddles>, #__VA_ARGS__ }
 
 Unpacker unpackerOf(Element element, unsigned stride, bool fnuz) {
   switch (element) {
-    case Element::F64: return unpackDoubles;
+    case Element::F64: return {unpackDoubles, {}};
     case Element::F32:
     case Element::I32: break;
-    case Element::Xf32: return unpack<fromXf32>;
-    case Element::F16: return stride == 16 ? unpackHalfPairs : unpack<fromHalf>;
-    case Element::Bf16: return unpack<fromBrain>;
-    case Element::Fp8: return fnuz ? unpack<fromSmall<asFnuz(isa::kFp8)>> : unpack<fromSmall<isa::kFp8>>;
-    case Element::Bf8: return fnuz ? unpack<fromSmall<asFnuz(isa::kBf8)>> : unpack<fromSmall<isa::kBf8>>;
-    case Element::Fp6: return unpack<fromSmall<isa::kFp6>, true>;
-    case Element::Bf6: return unpack<fromSmall<isa::kBf6>, true>;
-    case Element::Fp4: return unpack<fromSmall<isa::kFp4>>;
-    case Element::I8: return unpack<fromInteger<i32, 8>>;
-    case Element::U8: return unpack<fromInteger<u32, 8>>;
-    case Element::I4: return unpack<fromInteger<i32, 4>>;
-    case Element::U4: return unpack<fromInteger<u32, 4>>;
+    case Element::Xf32: return UNPACKER(false, fromXf32);
+    case Element::F16: return {stride == 16 ? unpackHalfPairs : unpack<fromHalf>, "fromHalf"};
+    case Element::Bf16: return UNPACKER(false, fromBrain);
+    case Element::Fp8: return fnuz ? UNPACKER(false, fromFp8Fnuz) : UNPACKER(false, fromFp8);
+    case Element::Bf8: return fnuz ? UNPACKER(false, fromBf8Fnuz) : UNPACKER(false, fromBf8);
+    case Element::Fp6: return UNPACKER(true, fromFp6);
+    case Element::Bf6: return UNPACKER(true, fromBf6);
+    case Element::Fp4: return UNPACKER(false, fromFp4);
+    case Element::I8: return UNPACKER(false, fromInteger<i32, 8>);
+    case Element::U8: return UNPACKER(false, fromInteger<u32, 8>);
+    case Element::I4: return UNPACKER(false, fromInteger<i32, 4>);
+    case Element::U4: return UNPACKER(false, fromInteger<u32, 4>);
   }
-  return unpack<fromSingle>;
+  return UNPACKER(false, fromSingle);
 }
 
 Slot emitUnpack(Lowering& lowering, const PackedItems& items, Unpacker unpacker) {
-  const Slot to = lowering.temporaryRows(items.extent.item * (items.stride == 64 ? 2 : 1));
-  lowering.emit([=](Wave& wave) { unpacker(wave, items, to); });
+  const unsigned count = items.extent.item;
+  const Slot to = lowering.temporaryRows(count * (items.stride == 64 ? 2 : 1));
+  if (items.stride == 64) {
+    describe(lowering, op::MoveDoubles{to, items.registers, count, items.negate[0] ? kSign : 0});
+  } else {
+    describe(lowering,
+             op::Unpack{unpacker.decoder, to, items.registers, count, items.firstBit, items.stride});
+  }
+  lowering.emit([=, run = unpacker.run](Wave& wave) { run(wave, items, to); });
   return to;
 }
 
@@ -143,11 +127,11 @@ Slot unpackNumbers(Lowering& lowering, const PackedItems& items, Element element
 }
 
 Slot unpackScales(Lowering& lowering, const PackedItems& items) {
-  return emitUnpack(lowering, items, unpack<fromScale>);
+  return emitUnpack(lowering, items, UNPACKER(false, fromScale));
 }
 
 Slot unpackIndices(Lowering& lowering, const PackedItems& items) {
-  return emitUnpack(lowering, items, unpack<fromIndex>);
+  return emitUnpack(lowering, items, UNPACKER(false, fromIndex));
 }
 
 void packNumbers(Lowering& lowering, const PackedItems& items, Element element, Slot numbers) {
@@ -155,7 +139,8 @@ void packNumbers(Lowering& lowering, const PackedItems& items, Element element, 
     const Slot to = items.registers + bit / 32 * kRow;
     if (element == Element::F64) {
       const Slot from = numbers + item * 2 * kRow;
-      lowering.emit([=](Wave& wave) { packDoubles(wave.file + to, wave.file + from); });
+      emitAs(lowering, op::MoveDoubles{to, from, 1, 0},
+             [=](Wave& wave) { packDoubles(wave.file + to, wave.file + from); });
       continue;
     }
     const auto arguments = {LaneArgument{numbers}.dword(item), LaneArgument{to}, settingOf(bit % 32),

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "emu/compiled/sources.h"
+#include "emu/compiled/translation.h"
+#include "isa/definition.h"
+
+namespace gcnkit::emu {
+
+// Writes a block as C++, for both engines. Scalars are the array `s`. Each run of operations that keep to
+// their own lanes becomes one loop over the thread's lanes, in which registers and lane masks are local
+// values. Scalar operations among them go before the loop. An engine writes the other operations.
+class BlockWriter {
+ public:
+  // The headers of the functions that blocks call are added to `source`.
+  BlockWriter(Source& source, unsigned waveSize) : source_(source), waveSize_(waveSize) {}
+  BlockWriter(const BlockWriter&) = delete;
+  BlockWriter& operator=(const BlockWriter&) = delete;
+  virtual ~BlockWriter() = default;
+
+  std::string write(const TranslatedBlock& block);
+
+ protected:
+  // Each of these gives text. Lane `i` of a row, to read and to assign:
+  virtual std::string rowToRead(Slot row) = 0;
+  virtual std::string rowToWrite(Slot row) = 0;
+  // For a loop that holds this many values at once.
+  virtual std::string loopPragma(unsigned values) = 0;
+  virtual std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) = 0;
+  // All earlier operations have taken effect.
+  virtual std::string other(const Operation& operation, const LoweredInstruction& at) = 0;
+
+  std::string scalarDword(Scalar value, unsigned dword = 0) const;
+  std::string maskAt(Slot slot) const;
+  Source& source() const { return source_; }
+
+ private:
+  // A row in the open loop: `value` in the lanes of `mask`, and elsewhere `rest`, or else what it held.
+  struct Row {
+    std::string value;
+    std::string mask;  // empty for all lanes
+    std::string rest;
+    bool uniform = false;                  // its value is known before the loop
+    std::optional<std::size_t> lastWrite;  // a statement of the loop
+    std::size_t firstUse = 0;
+    std::size_t lastUse = 0;
+  };
+
+  void add(const Operation& operation, const LoweredInstruction& at);
+  void addLanes(const op::Lanes& lanes, const isa::Definition& function, const LoweredInstruction& at);
+  void addScalar(const ScalarOperands& operands, const isa::Definition& function);
+  void addBroadcast(const op::Broadcast& broadcast);
+  std::string argument(const isa::Definition& function, unsigned index, LaneArgument from,
+                       const std::string& mask);
+
+  std::string define(std::string_view type, std::string_view value, bool inLoop = true);
+  std::string maskOf(Slot slot);
+  Row& use(Slot slot);
+  std::string whole(Slot slot, const Row& row);
+  std::string read(Slot slot, const std::string& mask, bool mayFold = true);
+  void assign(Slot slot, std::string value, const std::string& mask);
+  void needScalars(Slot first, unsigned count);
+  void forgetMasks(Slot first, unsigned count);
+  void useFloatMode(HostFloatMode mode, const LoweredInstruction& at);
+  unsigned mostValuesHeld() const;
+  void closeLoop();
+
+  Source& source_;
+  unsigned waveSize_;
+  std::string text_;
+  unsigned names_ = 0;
+  HostFloatMode mode_;
+  bool loopNeedsMode_ = false;
+  std::vector<std::string> loop_;
+  std::map<Slot, Row> rows_;
+  std::map<Slot, std::string> masks_;  // each lane's bit
+  std::map<Slot, std::string> flags_;  // the masks that the loop writes
+};
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace gcnkit::emu {
+
+inline constexpr const char* kCacheVariable = "GCNKIT_CACHE";
+
+// What `compile` makes of the source, from the cache on disk if it is there. `compiler` holds all else that
+// the result depends on. Any number of processes may share the cache, and one that cannot be used is passed
+// over.
+std::string compiledOnce(std::string_view compiler, std::string_view source,
+                         const std::function<std::string()>& compile);
+
+// The model and features of this machine's CPU.
+std::string hostCpu();
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "emu/compiled/embedded/apply.h"
+
+// What the native engine's code is written in. kWaveSize and two offsets in Wave are defined before this.
+namespace gcnkit::compiled {
+
+struct Wave;
+struct Step;
+using Handler = void (*)(Wave*, const Step*);
+struct Step {
+  Handler run;
+};
+
+// Both are set when the library is loaded.
+extern "C" {
+[[gnu::visibility("protected")]] const Step* steps;
+[[gnu::visibility("protected")]] void (*setControlWord)(u32);
+}
+
+// One thread has all the lanes.
+using Index = u64;
+inline constexpr Index kOwnLanes = kWaveSize;
+
+inline u32* fileOf(Wave* wave) {
+  return static_cast<u32*>(__builtin_assume_aligned(reinterpret_cast<char*>(wave) + kFileOffset, 64));
+}
+
+inline i64& fuelOf(Wave* wave) { return *reinterpret_cast<i64*>(reinterpret_cast<char*>(wave) + kFuelOffset); }
+
+// Hides a value from the compiler, which would otherwise fold floats as if the CPU's mode were the default
+// and every NaN quiet. Rows are read through a hidden pointer too, or blends become slow masked stores.
+template <class T>
+inline T hidden(T value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+inline u32 laneOf(u64 i) { return i; }
+
+inline bool has(Mask mask, u32 i) { return ((i < 32 ? mask.low : mask.high) & 1U << i % 32) != 0; }
+
+struct Flags {
+  using Tests = i32 __attribute__((ext_vector_type(32)));
+  using Bits = bool __attribute__((ext_vector_type(32)));
+
+  alignas(64) i32 lanes[kWaveSize];
+
+  void set(u64 i, bool flag) { lanes[i] = flag ? -1 : 0; }
+  u32 half(unsigned which) const {
+    Tests tests;
+    __builtin_memcpy(&tests, lanes + 32 * which, sizeof tests);
+    return bitCast<u32>(__builtin_convertvector(tests < 0, Bits));
+  }
+};
+
+}  // namespace gcnkit::compiled

@@ -1,0 +1,52 @@
+#include "emu/compiled/engines.h"
+
+#include <fmt/core.h>
+
+#include "emu/compiled/native.h"
+#include "emu/scheduler.h"
+
+namespace gcnkit::emu {
+namespace {
+
+// The interpreter takes about a second over this many, which is several times what most kernels take to
+// compile.
+constexpr double kWorthCompiling = 200e6;
+
+Diagnostic fallbackNote(const Dispatch& dispatch, std::string_view engine, const Untranslatable& why) {
+  return {.severity = Severity::Note,
+          .rule = "engine",
+          .place = dispatch.object.place(why.address.value_or(dispatch.kernel.entryAddress)),
+          .message = fmt::format("{} runs on the interpreter, and not on the {} engine: {}",
+                                 dispatch.kernel.name, engine, why.what())};
+}
+
+}  // namespace
+
+Engines::Engines() = default;
+Engines::~Engines() = default;
+
+void Engines::compileNatively(Dispatch& dispatch) {
+  std::call_once(nativeTried_, [&] {
+    try {
+      native_ = std::make_unique<NativeKernel>(dispatch);
+      isNative_ = true;
+    } catch (const Untranslatable& why) {
+      dispatch.addWarning(fallbackNote(dispatch, "native", why));
+    }
+  });
+}
+
+void Engines::promoteIfLong(Dispatch& dispatch, u64 executed, double started) {
+  if (dispatch.settings.engine != Engine::Automatic || dispatch.settings.checks != Checks::Bounds) return;
+  const auto done = static_cast<double>(executed);
+  if (done >= kWorthCompiling || done * (1 - started) >= kWorthCompiling * started) compileNatively(dispatch);
+}
+
+LaunchResult Engines::run(Dispatch& dispatch) {
+  if (dispatch.settings.engine == Engine::Native) compileNatively(dispatch);
+  LaunchResult result = runWorkgroups(dispatch);
+  result.engine = isNative_ ? Engine::Native : Engine::Interpreter;
+  return result;
+}
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,139 @@
+#include "emu/compiled/native.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include "emu/compiled/block_writer.h"
+#include "emu/compiled/cache.h"
+#include "emu/dispatch.h"
+#include "object/clang.h"
+#include "object/read_file.h"
+#include "object/toolchain.h"
+#include "target/input_error.h"
+
+namespace gcnkit::emu {
+namespace {
+
+constexpr std::size_t kMostMebibytes = 256;
+constexpr unsigned kHostRegisters = kHostLanes == 16 ? 32 : 16;
+
+class NativeWriter : public BlockWriter {
+ public:
+  NativeWriter(Source& source, unsigned waveSize)
+      : BlockWriter(source, waveSize), vectors_(waveSize / kHostLanes) {}
+
+ private:
+  std::string rowToRead(Slot row) override { return fmt::format("rows[{} + i]", row); }
+  std::string rowToWrite(Slot row) override { return fmt::format("s[{} + i]", row); }
+
+  // Several vectors at once hide the latency of a chain, as long as they all fit in registers.
+  std::string loopPragma(unsigned values) override {
+    const unsigned together =
+        std::clamp(std::bit_floor(kHostRegisters / (values + 2)), 1U, std::min(vectors_, 4U));
+    return fmt::format(
+        "clang loop vectorize(assume_safety) vectorize_width({}) interleave_count({}) unroll(disable)",
+        kHostLanes, together);
+  }
+
+  std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction&) override {
+    return fmt::format("setControlWord({});\n", controlWordOf(mode));
+  }
+
+  std::string other(const Operation& operation, const LoweredInstruction& at) override {
+    const bool exits = at.endsBlock && &operation == &at.operations.back();
+    return fmt::format("{0}steps[{1}].run(wave, steps + {1});\n", exits ? "[[clang::musttail]] return " : "",
+                       operation.step);
+  }
+
+  unsigned vectors_;
+};
+
+std::string sourceOf(const Translation& translation, Program& program) {
+  Source source;
+  source.append(fmt::format("constexpr unsigned kWaveSize = {}, kFileOffset = {}, kFuelOffset = {};\n",
+                            translation.waveSize(), offsetof(Wave, file), offsetof(Wave, fuel)));
+  source.include("emu/compiled/embedded/native.inc");
+  NativeWriter writer(source, translation.waveSize());
+  std::string functions;
+  for (unsigned index = 0; const TranslatedBlock& block : translation.blocks()) {
+    // The wave has paid for the interpreter's block, which may end elsewhere.
+    const i64 refund =
+        program.block(block.start.address, block.start.mode)->instructions - block.instructions;
+    functions += fmt::format(
+        "extern \"C\" void block{}(Wave* wave, const Step*) {{\nfuelOf(wave) += {};\nu32* const s = "
+        "fileOf(wave);\n"
+        "const u32* const rows = fileOf(hidden(wave));\n{}}}\n",
+        index++, refund, writer.write(block));
+  }
+  source.append("namespace gcnkit::compiled {\n" + functions + "}\n");
+  return source.text();
+}
+
+std::string compile(const std::string& source) {
+  // The float options are those that the interpreter is built with.
+  std::vector<std::string> arguments{"-std=c++20",
+                                     "-O2",
+                                     "-march=native",
+                                     "-ffp-contract=off",
+                                     "-fno-math-errno",
+                                     "-Xclang=-ffloat16-excess-precision=none",
+                                     "-fno-slp-vectorize",
+                                     "-mllvm",
+                                     "-inline-threshold=100000",
+                                     "-w",
+                                     "-fPIC",
+                                     "-shared",
+                                     "-nostartfiles",
+                                     "-fuse-ld=lld",
+                                     "-s",
+                                     "-lm"};
+  std::error_code missing;
+  const std::string compiler =
+      fmt::format("{} {} {} {}", clangPath().string(),
+                  std::filesystem::last_write_time(clangPath(), missing).time_since_epoch().count(),
+                  fmt::join(arguments, " "), hostCpu());
+  return compiledOnce(compiler, source, [&] {
+    const ScratchFolder scratch;
+    const std::filesystem::path library = scratch.path() / "kernel.so";
+    arguments.insert(arguments.end(), {scratch.write("kernel.cpp", source), "-o", library});
+    const ClangResult result = runClang(arguments, scratch);
+    if (!result.succeeded) {
+      throw Untranslatable("clang failed: " + (result.cutShort.empty()
+                                                   ? result.messages.substr(0, result.messages.find('\n'))
+                                                   : result.cutShort));
+    }
+    return std::string(asText(readFile(library, kMostMebibytes)));
+  });
+}
+
+// Each kernel loads a copy of its own, because the library keeps a pointer to the kernel's steps.
+void* load(const std::string& library) {
+  const ScratchFolder scratch;
+  static std::atomic<u64> copies;  // the loader takes two libraries of one name for the same
+  void* handle = dlopen(scratch.write(fmt::format("kernel{}.so", copies++), library).c_str(), RTLD_NOW);
+  if (handle == nullptr) throw Untranslatable(dlerror());
+  return handle;
+}
+
+}  // namespace
+
+NativeKernel::NativeKernel(const Dispatch& dispatch)
+    : translation_(dispatch.object, dispatch.kernel, dispatch.program.settingFor(dispatch.entryMode),
+                   dispatch.entry->address),
+      library_(nullptr, dlclose) {
+  if (translation_.blocks().empty()) return;
+  try {
+    library_.reset(load(compile(sourceOf(translation_, dispatch.program))));
+  } catch (const InputError& error) {
+    throw Untranslatable(error.what());
+  }
+  const auto symbol = [&](const std::string& name) { return dlsym(library_.get(), name.c_str()); };
+  *static_cast<const Step**>(symbol("steps")) = translation_.steps();
+  *static_cast<void (**)(u32)>(symbol("setControlWord")) = setControlWord;
+  for (unsigned index = 0; const TranslatedBlock& block : translation_.blocks()) {
+    dispatch.program.replace(block.start.address, block.start.mode,
+                             reinterpret_cast<Handler>(symbol(fmt::format("block{}", index++))));
+  }
+}
+
+}  // namespace gcnkit::emu

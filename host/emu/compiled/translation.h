@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "emu/operations.h"
+#include "emu/program.h"
+
+namespace gcnkit::emu {
+
+// Why an engine leaves a kernel, or one launch of it, to the interpreter.
+struct Untranslatable : std::runtime_error {
+  explicit Untranslatable(const std::string& why, std::optional<u64> address = {})
+      : runtime_error(why), address(address) {}
+  std::optional<u64> address;  // of the instruction to blame
+};
+
+// Code is lowered for one value of the MODE register.
+struct CodePoint {
+  u64 address;
+  u32 mode;
+
+  auto operator<=>(const CodePoint&) const = default;
+};
+
+struct LoweredInstruction {
+  const isa::Instruction* instruction;
+  u32 mode;
+  std::vector<Operation> operations;
+  bool endsBlock = false;
+
+  CodePoint next() const { return {instruction->nextAddress(), mode}; }
+};
+
+// Straight-line code that is entered only at its start. Its last operation chooses where to go on.
+struct TranslatedBlock {
+  CodePoint start;
+  std::vector<const LoweredInstruction*> code;
+  unsigned instructions = 0;
+};
+
+// The code that a kernel can reach, as the operations that the interpreter's own lowering makes of it. An
+// instruction that lowering refuses is in no block.
+class Translation {
+ public:
+  // `base` is the setting at the entry. `jumpTargets` adds to those that can be found in the code.
+  Translation(const CodeObject& object, const Kernel& kernel, const Setting& base, u64 entry,
+              std::set<u64> jumpTargets = {});
+  Translation(const Translation&) = delete;
+  Translation& operator=(const Translation&) = delete;
+
+  const std::vector<TranslatedBlock>& blocks() const { return blocks_; }  // in the order of their addresses
+  bool startsBlock(CodePoint point) const { return leaders_.contains(point) && lowered_.contains(point); }
+  const std::set<u64>& jumpTargets() const { return jumpTargets_; }
+  CodePoint entry() const { return entry_; }
+  unsigned waveSize() const { return kernel_.descriptor.waveSize; }
+  const Step* steps() const { return steps_.steps.data(); }
+
+ private:
+  Setting settingFor(u32 mode, Recording& recording) const;
+  const LoweredInstruction* lower(CodePoint point, Recording& recording);
+  void explore(CodePoint point);
+  void addLeader(CodePoint point);
+  void findJumpTargets();
+  void formBlock(CodePoint start);
+
+  const CodeObject& object_;
+  const Kernel& kernel_;
+  Setting base_;
+  CodePoint entry_;
+  std::set<u64> jumpTargets_;
+  std::set<u32> modesOfJumps_;
+  std::set<CodePoint> leaders_;
+  std::vector<CodePoint> pending_;
+  std::deque<isa::Instruction> instructions_;
+  std::map<CodePoint, LoweredInstruction> lowered_;
+  std::deque<LoweredInstruction> endings_;  // of blocks that run on into another
+  Block steps_;
+  std::vector<TranslatedBlock> blocks_;
+};
+
+}  // namespace gcnkit::emu
