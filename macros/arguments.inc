@@ -130,6 +130,14 @@
   .endif
 .endm
 
+; Tells the checker that the launch adds LDS. clang says so with hidden_dynamic_lds_size, but a runtime refuses a kind
+; that is newer than itself, and all of them skip hidden_none.
+.macro .gcnkit_mark_dynamic_lds
+  .altmacro
+  .gcnkit_note_argument gcnkit_dynamic_lds, %(.Lgcnkit.kernarg_bytes), 4, "hidden_none"
+  .set .Lgcnkit.kernarg_bytes, .Lgcnkit.kernarg_bytes + 4
+.endm
+
 .macro .gcnkit_add_hidden name, bytes, kind
   .if .Lgcnkit.wants.\name
     .gcnkit_add_argument \name, \bytes, .Lgcnkit.hidden_align, 0, \kind

@@ -87,6 +87,9 @@
   .endif
   .gcnkit_place_inputs
   .set .Lgcnkit.stage, .Lgcnkit.in_body
+  .if .Lgcnkit.dynamic_lds
+    .gcnkit_mark_dynamic_lds
+  .endif
   .gcnkit_end_clause
   .gcnkit_move_group_ids
   .gcnkit_load_arguments

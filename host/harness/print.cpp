@@ -80,6 +80,12 @@ class Sites {
     error.rule = rule;
     error.message = message;
     error.place = object_.place(table_.address + record.site + header(record).distanceToCode);
+    // The statement is the place, and not the macros that it expands to.
+    std::vector<SourceLine>& lines = error.place->lines;
+    const auto outermost = std::find_if(lines.rbegin(), lines.rend(), [](const SourceLine& line) {
+      return line.file.ends_with("print.inc");
+    });
+    if (outermost != lines.rbegin()) lines.erase(lines.begin(), outermost.base());
     return render(error);
   }
 
@@ -126,7 +132,9 @@ void report(const Module& module, const Drained& printed, const Drained& failed)
   for (const Record& record :
        std::span(failed.records).first(std::min(kFailuresShown, failed.records.size()))) {
     const std::string text = sites.text(record);
-    message += sites.errorAt(record, text.empty() ? "the assertion does not hold" : text, "assert");
+    const std::string error =
+        sites.errorAt(record, text.empty() ? "the assertion does not hold" : text, "assert");
+    if (message.find(error) == std::string::npos) message += error;
   }
   throw TestFailure(message);
 }

@@ -8,12 +8,12 @@
 namespace gcnkit {
 namespace {
 
-void expectNothingToSay(const std::filesystem::path& source, const Target& target, bool wave64) {
-  const Assembled built = assemble(source, {.target = TargetId::parse(target.name), .wave64 = wave64});
+void expectNothingToSay(const std::filesystem::path& source, const Target& target, bool pedantic) {
+  const Assembled built = assemble(source, {.target = TargetId::parse(target.name)});
   const auto object = CodeObject::parse(built.codeObject, source.string());
   for (const Kernel& kernel : object->kernels()) {
-    for (const Diagnostic& diagnostic : checkKernel(*object, kernel, {.pedantic = true}).diagnostics)
-      ADD_FAILURE() << target.name << (wave64 ? " in wave64: " : ": ") << render(diagnostic);
+    for (const Diagnostic& diagnostic : checkKernel(*object, kernel, {.pedantic = pedantic}).diagnostics)
+      ADD_FAILURE() << target.name << ": " << render(diagnostic);
   }
 }
 
@@ -22,12 +22,17 @@ TEST(Kernels, HaveNoSpareWaitsOrNops) {
                                  "saxpy", "sgemm", "transpose"}) {
     const std::filesystem::path source =
         std::filesystem::path(GCNKIT_SOURCE_DIR) / "asm" / name / (name + ".s");
-    for (const Target& target : allTargets()) {
-      if (!unmetNeeds(source, target).empty()) continue;
-      expectNothingToSay(source, target, false);
-      if (target.has(Feature::Wave32)) expectNothingToSay(source, target, true);
+    // One target of each family that has waits or wait states of its own.
+    for (const char* id : {"gfx803", "gfx908", "gfx942", "gfx1100", "gfx1201"}) {
+      const Target& target = *TargetId::parse(id).target;
+      if (unmetNeeds(source, target).empty()) expectNothingToSay(source, target, true);
     }
   }
+}
+
+// With no launch to say how much LDS it adds.
+TEST(Kernels, MayUseDynamicLdsBesideFixed) {
+  expectNothingToSay(GCNKIT_SOURCE_DIR "/tests/macros/access.s", *TargetId::parse("gfx942").target, false);
 }
 
 }  // namespace

@@ -68,7 +68,9 @@ KERNEL_TEST(print, Assertions) {
               ThrowsMessage<TestFailure>(AllOf(HasSubstr("in 1 lane:"), HasSubstr("70 is not below 70"),
                                                ContainsRegex("print.s:38"))));
   EXPECT_EQ(printed.text, std::string(71, '.'));
-  EXPECT_THAT(run({1, 2}, 5), ThrowsMessage<TestFailure>(HasSubstr("the assertion does not hold")));
+  EXPECT_THAT(run({1, 2}, 5),
+              ThrowsMessage<TestFailure>(AllOf(HasSubstr("print.s:39: error: the assertion does not hold"),
+                                               testing::Not(ContainsRegex("error.*error|note")))));
   EXPECT_THAT(run({20, 1024}, 0), ThrowsMessage<TestFailure>(HasSubstr("in 20480 lanes:")));
   run({1, 70}, 70)();
   expect(out, identity);

@@ -45,7 +45,8 @@ void checkArguments(const Subject& subject, u64 start, const Node& node, const M
 
 bool declaresDynamicLds(const KernelMetadata& metadata) {
   return std::ranges::any_of(metadata.arguments, [](const KernelArgument& argument) {
-    return argument.kind == "dynamic_shared_pointer" || argument.kind == "hidden_dynamic_lds_size";
+    return argument.kind == "dynamic_shared_pointer" || argument.kind == "hidden_dynamic_lds_size" ||
+           argument.name == "gcnkit_dynamic_lds";
   });
 }
 
