@@ -8,6 +8,7 @@
 #include "object/assembler.h"
 #include "object/clang.h"
 #include "object/toolchain.h"
+#include "target/availability.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -38,8 +39,7 @@ bool checkToolchain() {
 bool checkMacros() {
   row("macros", macroFolder().string());
   return std::filesystem::exists(macroFolder() / "gcnkit.inc") ||
-         problem("gcnkit.inc is not there",
-                 "restore the macros folder, or build gcnkit again where it now is");
+         problem("gcnkit.inc is not there", "install gcnkit again, or restore the macros folder");
 }
 
 bool checkEmulator() {
@@ -50,6 +50,9 @@ bool checkEmulator() {
   std::string targets;
   for (const HipDevice& device : emulator.devices) targets += (targets.empty() ? "" : " ") + device.targetId;
   row("", targets);
+  for (const Target& target : allTargets()) {
+    if (!isAvailable(target)) row("", unavailableMessage(target));
+  }
   return true;
 }
 

@@ -5,7 +5,9 @@
 #include <charconv>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
+#include "target/availability.h"
 #include "target/input_error.h"
 
 namespace gcnkit::hip {
@@ -46,6 +48,23 @@ emu::Checks checksFromEnvironment(emu::Engine engine) {
   throw InputError(fmt::format("--checks ({}) must be all or bounds, not '{}'", kChecksVariable, text));
 }
 
+std::vector<TargetId> targetsIn(std::string_view list) {
+  std::vector<TargetId> ids;
+  if (list == "all") {
+    for (const Target& target : allTargets()) {
+      if (isAvailable(target)) ids.push_back({.target = &target});
+    }
+    return ids;
+  }
+  for (;;) {
+    const std::size_t comma = list.find(',');
+    ids.push_back(TargetId::parse(list.substr(0, comma)));
+    requireAvailable(*ids.back().target);
+    if (comma == std::string_view::npos) return ids;
+    list.remove_prefix(comma + 1);
+  }
+}
+
 }  // namespace
 
 std::string_view variable(const char* name) {
@@ -54,22 +73,18 @@ std::string_view variable(const char* name) {
 }
 
 std::vector<TargetId> parseTargets(std::string_view list) {
-  std::vector<TargetId> ids;
-  if (list == "all") {
-    for (const Target& target : allTargets()) ids.push_back({.target = &target});
-    return ids;
+  static bool told = false;
+  if (list == "all" && !std::exchange(told, true)) {
+    for (const Target& target : allTargets()) {
+      if (!isAvailable(target)) fmt::print(stderr, "gcnkit: note: {}\n", unavailableMessage(target));
+    }
   }
-  for (;;) {
-    const std::size_t comma = list.find(',');
-    ids.push_back(TargetId::parse(list.substr(0, comma)));
-    if (comma == std::string_view::npos) return ids;
-    list.remove_prefix(comma + 1);
-  }
+  return targetsIn(list);
 }
 
 std::vector<TargetId> targetsFromEnvironment() {
   const std::string_view list = variable(kArchVariable);
-  return parseTargets(list.empty() ? kDefaultArch : list);
+  return targetsIn(list.empty() ? kDefaultArch : list);
 }
 
 emu::Settings settingsFromEnvironment() {
