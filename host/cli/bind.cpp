@@ -64,10 +64,7 @@ class Bind : public Command {
   void addSource(const std::string& file) {
     const bool all = arch_.empty() || arch_ == "all";
     for (const TargetId& target : hip::parseTargets(all ? "all" : arch_)) {
-      if (const std::string unmet = unmetNeeds(file, *target.target); !unmet.empty()) {
-        if (all) continue;
-        throw InputError(fmt::format("{} {}, which {} lacks", file, unmet, target.text()));
-      }
+      if (all && !unmetNeeds(file, *target.target).empty()) continue;
       Assembled assembled;
       try {
         assembled = assemble(file, sourceOptions_.forTarget(target));

@@ -26,12 +26,33 @@ void checkOutput(const fs::path& output, const fs::path& source) {
   }
 }
 
+// As Make and Ninja read it.
+std::string dependencyRule(const std::string& output, const std::vector<fs::path>& inputs) {
+  const auto escaped = [](const std::string& path) {
+    std::string word;
+    for (const char letter : path) {
+      if (letter == '\n') throw InputError("a dependency file cannot name a path that holds a line break");
+      word += letter == '$' ? "$" : letter == ' ' || letter == '#' ? "\\" : "";
+      word += letter;
+    }
+    return word;
+  };
+  std::string rule = escaped(output) + ":", gone;
+  for (const fs::path& input : inputs) {
+    rule += " \\\n  " + escaped(input);
+    gone += escaped(input) + ":\n";  // so that Make goes on when the file has been removed
+  }
+  return rule + "\n" + gone;
+}
+
 class Build : public Command {
  public:
   void declare(Options& options) override {
     options.required("FILE", "", source_, "Assembly source");
     options.required("--arch", "TARGET", arch_, "A target, such as gfx942 or gfx90a:xnack-");
     options.required("-o,--output", "FILE", output_, "The code object to write");
+    options.optional("--depfile", "FILE", depfile_,
+                     "Also write the files that it depends on, as a rule for Make");
     sourceOptions_.declare(options);
     options.example("gcnkit build kernel.s --arch gfx90a:xnack- -o kernel.hsaco");
   }
@@ -39,8 +60,10 @@ class Build : public Command {
   int run() override {
     const AssemblyOptions options = sourceOptions_.forTarget(TargetId::parse(arch_));
     checkOutput(output_, source_);
+    if (!depfile_.empty()) checkOutput(depfile_, source_);
     const Assembled assembled = assemble(source_, options);
     fmt::print(stderr, "{}", assembled.warnings);
+    if (!depfile_.empty()) writeFile(depfile_, dependencyRule(output_, assembled.inputs));
     if (output_ != "/dev/null") writeFile(output_, asText(assembled.codeObject));
     return kFine;
   }
@@ -49,6 +72,7 @@ class Build : public Command {
   std::string source_;
   std::string arch_;
   std::string output_;
+  std::string depfile_;
   SourceOptions sourceOptions_;
 };
 

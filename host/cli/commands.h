@@ -12,6 +12,7 @@ std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> execCommand();
 std::unique_ptr<Command> bindCommand();
 std::unique_ptr<Command> newCommand();
+std::unique_ptr<Command> targetsCommand();
 std::unique_ptr<Command> doctorCommand();
 
 }  // namespace gcnkit::cli

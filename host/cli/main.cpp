@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   commands.emplace_back("exec", "Run a HIP program on the emulator or on a card", execCommand());
   commands.emplace_back("bind", "Write a C++ launcher that holds its code objects", bindCommand());
   commands.emplace_back("new", "Make a kernel and its test", newCommand());
+  commands.emplace_back("targets", "List the targets that a source can be built for", targetsCommand());
   commands.emplace_back("doctor", "Show the toolchain, runtimes and devices found", doctorCommand());
   return runCommandLine(commands, {argv + 1, argv + argc});
 }

@@ -7,10 +7,13 @@
 #include "object/clang.h"
 #include "object/clang_messages.h"
 #include "object/elf_file.h"
+#include "object/input_files.h"
 #include "object/instrument.h"
+#include "object/needs.h"
 #include "object/read_file.h"
 #include "object/source_text.h"
 #include "object/toolchain.h"
+#include "target/availability.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -78,6 +81,11 @@ bool refusedRegisterHalf(const ClangResult& result, const Target& target) {
 }  // namespace
 
 Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
+  requireAvailable(*options.target.target);
+  if (const std::string unmet = unmetNeeds(source, *options.target.target); !unmet.empty()) {
+    throw InputError(
+        fmt::format("{} {}, which {} lacks", source.string(), unmet, options.target.target->name));
+  }
   std::string text = readSourceText(source);
   std::vector<fs::path> includePaths = options.includePaths;
   includePaths.insert(includePaths.end(), {source.parent_path(), macroFolder()});
@@ -107,7 +115,9 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
     if (again) continue;
     std::string messages = translateMessages(result.messages, instrumented, program);
     if (!result.succeeded) fail(source, result, std::move(messages));
-    return {readFile(output, kMaxCodeObjectBytes >> 20), std::move(messages)};
+    std::vector<fs::path> inputs = inputFiles(program, text, includePaths);
+    std::erase_if(inputs, [&](const fs::path& file) { return file.parent_path() == scratch.path(); });
+    return {readFile(output, kMaxCodeObjectBytes >> 20), std::move(messages), std::move(inputs)};
   }
 }
 

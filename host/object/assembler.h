@@ -19,7 +19,8 @@ struct AssemblyOptions {
 
 struct Assembled {
   std::vector<std::byte> codeObject;
-  std::string warnings;  // as clang and lld print them
+  std::string warnings;                       // as clang and lld print them
+  std::vector<std::filesystem::path> inputs;  // the source, and each file that it might read
 };
 
 // Assembles and links with clang, with the macro library on the include path and true source lines recorded.
