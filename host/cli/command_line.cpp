@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "check/colour.h"
+#include "cli/reference.h"
 
 namespace gcnkit::cli {
 
@@ -45,11 +46,46 @@ const CommandEntry* findCommand(const std::vector<CommandEntry>& commands, const
   return found == commands.end() ? nullptr : &*found;
 }
 
+OptionReference referenceOf(const CLI::Option& option) {
+  OptionReference reference{.value = option.get_positional() ? option.get_name() : option.get_type_name(),
+                            .help = option.get_description(),
+                            .required = option.get_required(),
+                            .repeated = option.get_expected_max() > 1};
+  for (const std::string& name : option.get_snames()) reference.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) reference.names.push_back("--" + name);
+  return reference;
+}
+
+std::string generate(const std::string& form, const std::string& summary,
+                     const std::vector<CommandEntry>& commands) {
+  Reference reference{.version = GCNKIT_VERSION, .summary = summary};
+  for (const CommandEntry& entry : commands) {
+    CLI::App app;
+    app.set_help_flag();  // removes it
+    std::vector<std::string>* afterDashes = nullptr;
+    Options options(app, afterDashes);
+    entry.command->declare(options);
+    reference.commands.push_back({entry.name, entry.summary, app.get_footer(), {}, afterDashes != nullptr});
+    for (const CLI::Option* option : app.get_options())
+      reference.commands.back().options.push_back(referenceOf(*option));
+  }
+  if (form == "man") return manPage(reference);
+  if (form == "bash") return bashCompletion(reference);
+  if (form == "zsh") return zshCompletion(reference);
+  throw CLI::ValidationError(fmt::format("--generate takes man, bash or zsh, not '{}'", form));
+}
+
 }  // namespace
 
 int runCommandLine(const std::vector<CommandEntry>& commands, std::vector<std::string> arguments) {
   CLI::App app("Builds, checks and runs AMD GPU assembly, on an emulator or on a card.", "gcnkit");
   app.set_version_flag("--version", "gcnkit " GCNKIT_VERSION);
+  const auto print = [&](const std::string& form) {
+    fmt::print("{}", generate(form, app.get_description(), commands));
+    throw CLI::Success();
+  };
+  app.add_option_function<std::string>("--generate", print, "Print the man page, or completion for a shell")
+      ->type_name("man|bash|zsh");
   app.require_subcommand(1);
   const CommandEntry* chosen = arguments.empty() ? nullptr : findCommand(commands, arguments.front());
   const std::string self = chosen ? fmt::format("gcnkit {}", chosen->name) : "gcnkit";
