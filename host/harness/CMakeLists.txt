@@ -25,12 +25,14 @@ target_compile_options(gcnkit_harness_main INTERFACE -ffp-contract=off)
 
 # The same for other projects, as one library. LLVM and GoogleTest are inside it, so it needs neither installed.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-add_library(gcnkit_harness_shared SHARED $<TARGET_OBJECTS:gcnkit_harness> $<TARGET_OBJECTS:gcnkit_target>)
+add_library(gcnkit_harness_shared SHARED
+  $<TARGET_OBJECTS:gcnkit_harness> $<TARGET_OBJECTS:gcnkit_launching> $<TARGET_OBJECTS:gcnkit_target>)
 target_link_libraries(gcnkit_harness_shared PRIVATE gcnkit_harness_main)
 target_link_options(gcnkit_harness_shared PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions)
 set_target_properties(gcnkit_harness_shared PROPERTIES
   OUTPUT_NAME gcnkit-harness SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} LINK_DEPENDS ${exports}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set_target_properties(gcnkit_harness gcnkit_harness_main gcnkit_target PROPERTIES CXX_VISIBILITY_PRESET default)
+set_target_properties(gcnkit_harness gcnkit_harness_main gcnkit_launching gcnkit_target
+  PROPERTIES CXX_VISIBILITY_PRESET default)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/asm asm)

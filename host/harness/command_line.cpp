@@ -35,6 +35,11 @@ void applyOption(RunOptions& options, llvm::StringRef name, llvm::StringRef valu
   } else if (name == "--set") {
     if (!value.contains('=')) throw InputError(fmt::format("--set takes NAME=VALUE, not '{}'", value.str()));
     options.settings[value.split('=').first.str()] = value.split('=').second.str();
+  } else if (name == "-I") {
+    if (value.empty()) throw InputError("-I takes a folder");
+    options.includePaths.emplace_back(value.str());
+  } else if (name == "--defsym") {
+    options.definitions.push_back(value.str());
   } else {
     throw InputError(fmt::format("unknown option {}; --help lists the options", name.str()));
   }
@@ -50,6 +55,7 @@ usage: gcnkit-kernels [KERNEL...] [OPTION...]
   --wave 32|64      one wave size only, on devices that have both
   --guard-zones     guard zones on the emulator too
   --set NAME=VALUE  a value for a test to read
+  -I FOLDER, --defsym NAME=VALUE  as for gcnkit build
 example: gcnkit exec --arch gfx942 -- gcnkit-kernels saxpy --seed 7
 
 )";
@@ -79,6 +85,8 @@ std::string repeatCommand(const std::string& test, const Platform& platform, con
   }
   command += fmt::format("{} --gtest_filter={} --seed {}", programWord(programPath()), shellWord(test),
                          options.seed);
+  for (const auto& folder : options.includePaths) command += " -I " + shellWord(folder.string());
+  for (const std::string& definition : options.definitions) command += " --defsym " + shellWord(definition);
   if (options.guardZones) command += " --guard-zones";
   for (const auto& [name, value] : options.settings)
     command += " --set " + shellWord(fmt::format("{}={}", name, value));

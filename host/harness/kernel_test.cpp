@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kMismatchesShown = 5;
 
 const Module& currentModule(const Run& run) {
-  AssemblyOptions options = run.platform().assemblyOptions();
+  AssemblyOptions options = run.platform().assemblyOptions(run.options);
   for (const auto& [symbol, value] : run.symbols)
     options.definitions.push_back(fmt::format("{}={}", symbol, value));
   return loadModule(run.source, options, run.platform().device);

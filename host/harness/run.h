@@ -32,6 +32,8 @@ struct RunOptions {
   std::uint64_t seed = 1;
   unsigned waveSize = 0;  // 0 for every size that a device has
   bool guardZones = false;
+  std::vector<std::filesystem::path> includePaths;
+  std::vector<std::string> definitions;
   std::map<std::string, std::string> settings;
 };
 
@@ -44,8 +46,8 @@ struct Platform {
   unsigned waveSize = 64;
   std::string label;  // unique, and fit for a test's name
 
-  AssemblyOptions assemblyOptions() const {
-    return {.target = target, .wave64 = waveSize != target.target->defaultWaveSize()};
+  AssemblyOptions assemblyOptions(const RunOptions& run) const {
+    return {target, waveSize != target.target->defaultWaveSize(), run.includePaths, run.definitions};
   }
 };
 

@@ -98,7 +98,7 @@ class Suite {
       if (entry.info->should_run()) selected[entry.tally] = entry.test;
     }
     llvm::parallelForEach(std::vector(selected.begin(), selected.end()), [](const auto& item) {
-      prepareModule(sourceOf(*item.second), item.first->platform->assemblyOptions());
+      prepareModule(sourceOf(*item.second), item.first->platform->assemblyOptions(currentRun().options));
     });
   }
 
