@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
 project(gcnkit VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Options.cmake)
@@ -10,6 +14,8 @@ foreach(layer target object isa check emu hip harness cli)
     add_subdirectory(host/${layer})
   endif()
 endforeach()
+
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(tests)

@@ -2,8 +2,9 @@
 
 BUILD ?= build
 DEVICE ?= auto
+PREFIX ?= /usr/local
 # Recipes read these from the environment, so that the shell never parses their values.
-export BUILD DEVICE ARCH KERNEL NAME LLVM WERROR
+export BUILD DEVICE ARCH KERNEL NAME PREFIX JOBS LLVM WERROR
 
 ifeq ($(filter auto gpu emu,$(DEVICE)),)
 $(error DEVICE is auto, gpu or emu, not '$(DEVICE)')
@@ -13,7 +14,7 @@ prepare = sh tools/prepare.sh
 ninja = ninja -C "$$BUILD" $(if $(JOBS),-j$(JOBS))
 launch = "$$BUILD/bin/gcnkit" exec
 
-.PHONY: help build run new matrix test bench build-bench lint
+.PHONY: help build run new matrix install package test-package test bench build-bench lint
 .NOTPARALLEL:
 .SILENT:
 
@@ -52,6 +53,20 @@ bench: build-bench ## Time the emulator against native code
 lint: ## Check format, static analysis, types and layering
 	$(prepare) lint
 	python3 tools/lint.py --build "$$BUILD" $(if $(JOBS),--jobs $(JOBS))
+
+install: ## Install gcnkit, built for this machine's CPU [PREFIX=folder] [DESTDIR=folder]
+	$(prepare) build
+	$(ninja) gcnkit_product
+	cmake --install "$$BUILD" --prefix "$$PREFIX"
+	echo "installed in $$DESTDIR$$PREFIX; $$BUILD/install_manifest.txt lists the files"
+
+package: ## Make a .deb and a tarball that run on any x86-64 CPU
+	$(prepare) package
+	sh tools/package.sh
+
+test-package: ## Build the packages from a clone, and use them and FetchContent without it (slow)
+	$(prepare) test-package
+	PYTHONPATH=tests/authoring:tests/tools BUILD_FOLDER="$$BUILD" python3 -B tests/install/package_test.py
 
 build: ## Build the command, the runtime and the tests
 	$(prepare) build

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from toolchain import Llvm, Machine, SetUpError, version_to_install
+from toolchain import PREFERRED_LLVM, Llvm, Machine, SetUpError, version_to_install
 
 SOURCE = Path(__file__).resolve().parent.parent
 
@@ -42,16 +42,19 @@ def cmake_arguments(machine: Machine, llvm: Llvm, chosen: bool, cache: dict[str,
     return ["--fresh", f"-DCMAKE_C_COMPILER={llvm.clang}", f"-DCMAKE_CXX_COMPILER={llvm.clang}++", *arguments]
 
 
-def configure(goal: str, build: Path, llvm_choice: str, werror: str) -> None:
+def configure(goal: str, build: Path, llvm_choice: str, definitions: list[str], may_install: bool) -> None:
     if build.resolve() == SOURCE:
         raise SetUpError("BUILD must not be the source folder")
     machine = Machine()
-    llvm = machine.build_llvm(llvm_choice) or llvm_from_apt(machine)
+    llvm = machine.build_llvm(llvm_choice) or (
+        llvm_from_apt(machine) if may_install else machine.debian_llvm(PREFERRED_LLVM)
+    )
     if missing := machine.missing_packages(goal, llvm):
+        if not may_install:
+            raise SetUpError(f"install these Debian packages, or their equivalents: {' '.join(missing)}")
         install(missing)
     arguments = cmake_arguments(machine, llvm, bool(llvm_choice), read_cache(build))
-    if werror:
-        arguments.append(f"-DGCNKIT_WERROR={werror}")
+    arguments += [f"-D{definition}" for definition in definitions]
     print(
         f"gcnkit: configuring {build} with {llvm.prefix} and HIP from {machine.hip_headers()}",
         file=sys.stderr,
@@ -62,13 +65,17 @@ def configure(goal: str, build: Path, llvm_choice: str, werror: str) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("goal", choices=["build", "bench", "lint"])
+    parser.add_argument("goal", choices=["build", "bench", "lint", "package", "test-package"])
     parser.add_argument("--build", type=Path, default=SOURCE / "build")
     parser.add_argument("--llvm", default="", help="a Debian version, or an installation's folder")
     parser.add_argument("--werror", default="", help="ON or OFF")
+    parser.add_argument("--define", action="append", default=[], help="NAME=VALUE, for CMake's cache")
+    parser.add_argument("--no-install", action="store_true", help="only name the packages that are missing")
     options = parser.parse_args()
+    if options.werror:
+        options.define.append(f"GCNKIT_WERROR={options.werror}")
     try:
-        configure(options.goal, options.build, options.llvm, options.werror)
+        configure(options.goal, options.build, options.llvm, options.define, not options.no_install)
     except SetUpError as error:
         print(f"gcnkit: {error}", file=sys.stderr)
         return 2

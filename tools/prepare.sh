@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs configure.py for a goal (build, bench or lint), unless it already has with the same settings and scripts.
+# Runs configure.py for a goal (build, bench, lint and so on), unless it already has with the same settings and scripts.
 # This is a shell script because a new machine may have no Python, and an unchanged one should not wait for it.
 set -eu
 

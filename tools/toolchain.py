@@ -23,8 +23,15 @@ BENCH_LIBRARIES = {
     "libbenchmark-dev": "include/benchmark/benchmark.h",
     "libopenblas-dev": "include/**/openblas_config.h",
 }
-BUILD_PROGRAMS = {"cmake": "cmake", "ninja-build": "ninja"}
-LINT_PROGRAMS = {"black": "black", "flake8": "flake8", "mypy": "mypy"}
+# The tutorial, and the tests of what other projects build, use the system's own compiler.
+BUILD_PROGRAMS = {"cmake": "cmake", "g++": "c++", "ninja-build": "ninja"}
+PACKAGE_PROGRAMS = {"dpkg-dev": "dpkg-shlibdeps", "file": "file"}
+PROGRAMS_OF_GOAL = {
+    "lint": {"black": "black", "flake8": "flake8", "mypy": "mypy"},
+    "package": PACKAGE_PROGRAMS,
+    "test-package": PACKAGE_PROGRAMS
+    | {"ccache": "ccache", "git": "git", "man-db": "man", "qemu-user": "qemu-x86_64", "zsh": "zsh"},
+}
 
 
 class SetUpError(Exception):
@@ -128,10 +135,12 @@ class Machine:
             raise SetUpError(
                 f"{llvm.prefix} lacks what Debian calls {', '.join(missing)}. Set LLVM={PREFERRED_LLVM}"
             )
-        programs = BUILD_PROGRAMS | (LINT_PROGRAMS if lint else {})
+        programs = BUILD_PROGRAMS | PROGRAMS_OF_GOAL.get(goal, {})
         missing += [package for package, program in programs.items() if not shutil.which(program)]
         # The benchmarks are linted too.
-        for package, pattern in (BUILD_LIBRARIES | ({} if goal == "build" else BENCH_LIBRARIES)).items():
+        for package, pattern in (
+            BUILD_LIBRARIES | (BENCH_LIBRARIES if goal in ("bench", "lint") else {})
+        ).items():
             if not any(any(prefix.glob(pattern)) for prefix in self.prefixes()):
                 missing.append(package)
         return missing if self.hip_headers() else [*missing, "libamdhip64-dev"]

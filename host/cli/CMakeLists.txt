@@ -6,6 +6,7 @@ target_link_libraries(gcnkit PRIVATE
 gcnkit_use_llvm(gcnkit Support)
 
 set_source_files_properties(runtimes.cpp PROPERTIES COMPILE_DEFINITIONS "GCNKIT_ROCM_FOLDER=\"${GCNKIT_ROCM_FOLDER}\"")
+set_source_files_properties(cpu_level.cpp PROPERTIES COMPILE_OPTIONS -march=${GCNKIT_MARCH})
 # CLI11 takes far longer to optimise than to run.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS "GCNKIT_VERSION=\"${PROJECT_VERSION}\"")

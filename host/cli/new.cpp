@@ -8,6 +8,7 @@
 #include "object/assembler.h"
 #include "object/clang.h"
 #include "object/code_object.h"
+#include "object/toolchain.h"
 #include "object/write_file.h"
 #include "target/input_error.h"
 
@@ -109,6 +110,8 @@ class New : public Command {
       throw;
     }
     fmt::print("made {0}.s\nmade {0}_test.cpp\n", stem);
+    const bool installed = fs::exists(gcnkitRoot() / "lib/cmake/gcnkit", error);
+    if (installed) fmt::print("add to CMakeLists.txt: gcnkit_add_kernel({}.s)\n", stem);
     return kFine;
   }
 

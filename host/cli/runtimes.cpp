@@ -7,7 +7,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <unistd.h>
 
+#include "cli/cpu_level.h"
 #include "hip/environment.h"
+#include "object/toolchain.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -17,12 +19,24 @@ namespace fs = std::filesystem;
 
 // A second name for the emulator's library, which no RPATH can lead elsewhere.
 constexpr const char* kEmulatorAlias = "libgcnkit-hip.so";
-constexpr const char* kRebuild = "run `make` in gcnkit's source folder";
+constexpr const char* kRebuild = "install gcnkit again, or run `make build` in its source folder";
 
 std::string soname() { return fmt::format("libamdhip64.so.{}", HIP_VERSION_MAJOR); }
 
+// A package has faster copies for newer CPUs, in the folders where glibc's loader would look too.
 fs::path emulatorFolder() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "gcnkit";
+  const fs::path base = gcnkitRoot() / "lib/gcnkit";
+  for (unsigned level = hostCpuLevel(); level > kBuiltCpuLevel; --level) {
+    if (fs::path folder = base / fmt::format("glibc-hwcaps/x86-64-v{}", level); fs::exists(folder))
+      return folder;
+  }
+  if (hostCpuLevel() < kBuiltCpuLevel) {
+    throw InputError(
+        fmt::format("the emulator was built for a CPU with {}, which this one lacks\n  fix: build gcnkit "
+                    "here, or use what `make package` makes, which runs on any",
+                    kBuiltCpuLevel == 4 ? "AVX-512" : "AVX2"));
+  }
+  return base;
 }
 
 HipRuntime probe(const fs::path& file) {
@@ -63,7 +77,9 @@ std::vector<std::string> foreignEntries(const char* name) {
   if (!hip::variable(name).empty()) llvm::StringRef(hip::variable(name)).split(entries, ':');
   std::vector<std::string> kept;
   for (const llvm::StringRef entry : entries) {
-    if (!entry.ends_with(kEmulatorAlias) && !entry.ends_with("/lib/gcnkit")) kept.push_back(entry.str());
+    if (!entry.ends_with(kEmulatorAlias) && !entry.ends_with("/lib/gcnkit") &&
+        !entry.contains("/lib/gcnkit/glibc-hwcaps/"))
+      kept.push_back(entry.str());
   }
   return kept;
 }

@@ -7,9 +7,12 @@ import subprocess
 from commands import SOURCE, CommandTest
 
 
-def blocks(page: str) -> list[tuple[str, str]]:
-    """The language and text of each block of code."""
-    return re.findall(r"^```(\w*)\n(.*?)^```", (SOURCE / "docs" / page).read_text(), re.S | re.M)
+def blocks(page: str, section: str = "") -> list[tuple[str, str]]:
+    """The language and text of each block of code, on the page or under one of its headings."""
+    text = (SOURCE / "docs" / page).read_text()
+    if section:
+        text = text.split(f"\n## {section}\n")[1].split("\n## ")[0]
+    return re.findall(r"^```(\w*)\n(.*?)^```", text, re.S | re.M)
 
 
 class PageTest(CommandTest):
@@ -18,7 +21,6 @@ class PageTest(CommandTest):
         inherited = {"MAKEFLAGS", "MAKELEVEL", "ARCH", "BUILD", "KERNEL", "GCNKIT_ARCH"}
         self.environment = {name: value for name, value in os.environ.items() if name not in inherited}
         self.environment.update(DEVICE="emu", PATH=f"{self.root / 'tools'}:{os.environ['PATH']}")
-        self.tool("c++", 'exec "$CXX" -idirafter "$HIP_HEADERS" "$@"')
 
     def tool(self, name: str, script: str) -> None:
         self.write(f"tools/{name}", f"#!/bin/sh -e\n{script}\n").chmod(0o755)
@@ -52,9 +54,9 @@ class PageTest(CommandTest):
             self.assertIn(old, file.read_text())
             file.write_text(file.read_text().replace(old, new))
 
-    def follow(self, page: str) -> None:
+    def follow(self, page: str, section: str = "") -> None:
         """A block that is no step is a file, named in its first line. One that exists must be as shown."""
-        for kind, block in blocks(page):
+        for kind, block in blocks(page, section):
             if kind == "console":
                 self.console(block)
             elif kind == "diff":

@@ -15,6 +15,7 @@ case "$*" in *gcnkit-kernels*) ;; *) exit ;; esac
 
 class TutorialTest(PageTest):
     def test_every_step(self):
+        self.tool("c++", 'exec "$CXX" -idirafter "$HIP_HEADERS" "$@"')
         self.tool("ninja", NINJA)
         self.write("tools/prepare.sh")
         (self.root / "Makefile").symlink_to(SOURCE / "Makefile")

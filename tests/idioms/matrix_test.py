@@ -78,7 +78,9 @@ class MatrixTest(unittest.TestCase):
         self.assertEqual(block["asm"], (SOURCE / "idioms/packed_saturate.s").read_text())
         self.assertIn(block["cpp"], (SOURCE / "idioms/integer_test.cpp").read_text())
         names = ["packed_saturate", "sdwa_bytes"]
-        self.assertEqual(block["text"], run(*names, program="idioms/gcnkit-matrix").stdout)
+        texts = [block["text"], run(*names, program="idioms/gcnkit-matrix").stdout]
+        # The counts move whenever the macros improve.
+        self.assertEqual(*(re.sub(r"\d+/\d+/\d+", "", text).split() for text in texts))
         for name in re.findall(r"`(\w+)`", page.split("## The idioms")[1]):
             self.assertTrue((SOURCE / f"idioms/{name}.s").exists(), name)
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 
 class FolderTest(unittest.TestCase):
+    folder_name = "it's a folder "
+
     def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory(prefix="it's a folder ")
+        folder = tempfile.TemporaryDirectory(prefix=self.folder_name)
         self.addCleanup(folder.cleanup)
         self.root = Path(folder.name).resolve()
 

@@ -23,7 +23,7 @@ class ToolchainTest(FolderTest):
     def test_a_bare_machine_needs_everything(self):
         self.assertIsNone(self.machine.build_llvm(""))
         missing = self.machine.missing_packages("build", self.machine.debian_llvm(22))
-        expected = {"clang-22", "lld-22", "llvm-22-dev", "cmake", "ninja-build", "libamdhip64-dev"}
+        expected = {"clang-22", "lld-22", "llvm-22-dev", "cmake", "g++", "ninja-build", "libamdhip64-dev"}
         self.assertEqual(set(missing), expected | set(BUILD_LIBRARIES))
 
     def test_each_goal_asks_only_for_what_it_lacks(self):
@@ -31,7 +31,7 @@ class ToolchainTest(FolderTest):
         for file in [*BUILD_LIBRARIES.values(), "include/hip/hip_runtime_api.h"]:
             self.write(f"usr/{file}")
         self.write("usr/include/x86_64-linux-gnu/openblas_config.h")
-        for name in ["cmake", "ninja", "black", "mypy"]:
+        for name in ["cmake", "c++", "ninja", "black", "mypy"]:
             self.program(f"bin/{name}")
         llvm = self.machine.build_llvm("")
         self.assertEqual(self.machine.missing_packages("build", llvm), [])
