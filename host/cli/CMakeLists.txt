@@ -11,5 +11,5 @@ set_source_files_properties(cpu_level.cpp PROPERTIES COMPILE_OPTIONS -march=${GC
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS "GCNKIT_VERSION=\"${PROJECT_VERSION}\"")
 
-add_dependencies(gcnkit gcnkit_amdhip64)
+add_dependencies(gcnkit gcnkit_runtime)
 add_dependencies(gcnkit_hip gcnkit)

@@ -9,6 +9,7 @@
 
 #include "cli/cpu_level.h"
 #include "hip/environment.h"
+#include "hip/sonames/redirect.h"
 #include "object/toolchain.h"
 #include "target/input_error.h"
 
@@ -17,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A second name for the emulator's library, which no RPATH can lead elsewhere.
-constexpr const char* kEmulatorAlias = "libgcnkit-hip.so";
 constexpr const char* kRebuild = "install gcnkit again, or run `make build` in its source folder";
 
 std::string soname() { return fmt::format("libamdhip64.so.{}", HIP_VERSION_MAJOR); }
@@ -41,7 +40,8 @@ fs::path emulatorFolder() {
 
 HipRuntime probe(const fs::path& file) {
   HipRuntime runtime{.library = file};
-  void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  const std::string path = file.parent_path().string() + hip::kNoRedirect + file.filename().string();
+  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (!library) return {.library = file, .problem = dlerror()};
   runtime.handle = library;
   const auto countDevices = GCNKIT_FIND(library, hipGetDeviceCount);
@@ -77,7 +77,7 @@ std::vector<std::string> foreignEntries(const char* name) {
   if (!hip::variable(name).empty()) llvm::StringRef(hip::variable(name)).split(entries, ':');
   std::vector<std::string> kept;
   for (const llvm::StringRef entry : entries) {
-    if (!entry.ends_with(kEmulatorAlias) && !entry.ends_with("/lib/gcnkit") &&
+    if (!entry.ends_with(hip::kRedirectLibrary) && !entry.ends_with("/lib/gcnkit") &&
         !entry.contains("/lib/gcnkit/glibc-hwcaps/"))
       kept.push_back(entry.str());
   }
@@ -125,24 +125,22 @@ HipRuntime probeEmulator() {
 
 void useRocm(const HipRuntime& rocm) {
   const std::string folder = rocm.library.parent_path();
-  setEntries("LD_PRELOAD");
+  setEntries("LD_AUDIT");
   // The system's own folder is searched anyway. Naming it would put it ahead of the program's RUNPATH.
   setEntries("LD_LIBRARY_PATH", folder.starts_with("/usr/lib") ? "" : folder);
 }
 
 void useEmulator() {
   const std::string folder = emulatorFolder();
-  const std::string alias = folder + '/' + kEmulatorAlias;
-  if (!fs::exists(alias)) throw InputError(fmt::format("the emulator, {}, is missing; {}", alias, kRebuild));
+  const std::string redirect = folder + '/' + hip::kRedirectLibrary;
+  if (!fs::exists(redirect))
+    throw InputError(fmt::format("the emulator, {}, is missing; {}", redirect, kRebuild));
   if (folder.find_first_of(":;") != std::string::npos) {
     throw InputError(
         fmt::format("the dynamic loader cannot use {}: move gcnkit to a path with no : or ;", folder));
   }
-  // A library that is already loaded answers for its soname, whatever the RPATH. LD_PRELOAD splits at spaces.
-  setEntries("LD_PRELOAD", folder.find(' ') == std::string::npos ? alias : kEmulatorAlias);
-  setEntries("LD_LIBRARY_PATH", folder);
-  // AddressSanitizer refuses to start behind a preloaded library, for fear that it replaces malloc.
-  setEntries("ASAN_OPTIONS", "verify_asan_link_order=0");
+  setEntries("LD_AUDIT", redirect);
+  setEntries("LD_LIBRARY_PATH", folder);  // for those who look for the file, such as Python's find_library
 }
 
 }  // namespace gcnkit::cli

@@ -36,8 +36,8 @@ Program& Module::program(const Kernel& kernel) const {
 std::unique_ptr<Module> Device::load(std::shared_ptr<const CodeObject> object) {
   if (!object->targetId().runsOn(id_)) {
     throw InputError(fmt::format(
-        "{0}: built for {1}, but the device is {2}; build it with --arch {2}, or run it with --arch {1}",
-        object->name(), object->targetId().text(), id_.text()));
+        "{0}: built for {3}, but the device is {2}; build it with --arch {2}, or run it with --arch {1}",
+        object->name(), object->targetId().text(), id_.text(), object->builtFor()));
   }
   return std::make_unique<Module>(memory_, std::move(object));
 }

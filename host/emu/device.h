@@ -31,11 +31,14 @@ struct Settings {
   std::uint32_t stackBytes = 1024;  // of scratch for each work-item, if a kernel's stack is dynamic
 };
 
+class Services;
+
 struct Launch {
   std::array<std::uint32_t, 3> workItems{1, 1, 1};  // of the whole grid; the last groups may be partial
   std::array<std::uint32_t, 3> groupSize{1, 1, 1};
   std::uint32_t dynamicLdsBytes = 0;
   std::span<const std::byte> arguments;  // the start of the kernarg segment; hidden ones are filled in
+  Services* services = nullptr;
 };
 
 struct LaunchResult {

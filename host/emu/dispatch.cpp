@@ -7,6 +7,7 @@
 #include "emu/entry_state.h"
 #include "emu/lowering.h"
 #include "emu/program.h"
+#include "emu/services.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -65,6 +66,10 @@ u64 hiddenValue(std::string_view kind, const Launch& launch, u64 queue) {
   if (kind == "hidden_private_base") return kPrivateAperture;
   if (kind == "hidden_shared_base") return kSharedAperture;
   if (kind == "hidden_queue_ptr") return queue;
+  if (launch.services == nullptr) return 0;
+  if (kind == "hidden_hostcall_buffer") return launch.services->hostcallBuffer;
+  if (kind == "hidden_printf_buffer") return launch.services->printfBuffer;
+  if (kind == "hidden_heap_v1") return launch.services->heap;
   return 0;
 }
 

@@ -15,6 +15,7 @@ namespace gcnkit::hip {
 namespace {
 
 thread_local hipError_t lastError = hipSuccess;
+thread_local hipError_t lastResult = hipSuccess;
 
 }  // namespace
 
@@ -55,8 +56,8 @@ hipError_t codeOfCurrentException() noexcept {
 
 hipError_t recordLastError(hipError_t code) noexcept {
   // Before HIP 7, a call that succeeds clears the last error.
-  if (HIP_VERSION_MAJOR < 7 || code != hipSuccess) lastError = code;
-  return code;
+  if (code != hipSuccess || hipMajor() < 7) lastError = code;
+  return lastResult = code;
 }
 
 }  // namespace gcnkit::hip
@@ -65,9 +66,11 @@ using namespace gcnkit::hip;
 
 hipError_t hipPeekAtLastError() {
   hipError_t last = lastError;
+  const hipError_t result = lastResult;
   (void)api([&] {
     if (last == hipSuccess) last = currentGpu().fault;
   });
+  lastResult = result;
   return lastError = last;
 }
 
@@ -76,3 +79,5 @@ hipError_t hipGetLastError() {
   lastError = hipSuccess;
   return last;
 }
+
+GCNKIT_EXPORT hipError_t hipExtGetLastError() { return std::exchange(lastResult, hipSuccess); }

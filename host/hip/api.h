@@ -5,9 +5,15 @@
 #pragma GCC visibility pop
 
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "check/diagnostic.h"
+
+// For a function that our version of HIP's headers may not declare.
+#define GCNKIT_EXPORT extern "C" [[gnu::visibility("default")]]
+// For one that each version declares in its own way. It ends a declaration that has a name of ours.
+#define GCNKIT_EXPORT_AS(symbol) asm(symbol) __attribute__((visibility("default")))
 
 // The boundary between HIP's C functions and the C++ behind them.
 namespace gcnkit::hip {
@@ -33,6 +39,12 @@ void report(const Diagnostic& diagnostic);
 void markCheckerError();
 // Ends the call with a code, and says what the code alone cannot.
 [[noreturn]] void refuse(hipError_t code, std::string rule, std::string message, std::string fix = {});
+
+// Ends the call with hipErrorNotSupported. The first time for each thing that is lacking, it says so.
+[[noreturn]] void lack(std::string_view what);
+
+// 5, 6 or 7: the version that the program asked for, which need not be that of our headers.
+int hipMajor();
 
 void startRuntime();
 hipError_t codeOfCurrentException() noexcept;

@@ -7,6 +7,7 @@
 using namespace gcnkit;
 using namespace gcnkit::hip;
 using emu::MemoryKind;
+using Origin = Buffer::Origin;
 
 namespace {
 
@@ -34,27 +35,31 @@ void record(void* pointer, std::size_t bytes, const Buffer& buffer, hipError_t i
   runtime().buffers.emplace(pointer, buffer);
 }
 
-void allocate(void** result, std::size_t bytes, MemoryKind kind, unsigned flags = 0) {
+void allocate(void** result, std::size_t bytes, const Buffer& buffer) {
   give(result, nullptr);
   if (bytes == 0) return;
-  Gpu& gpu = currentGpu();
-  void* pointer = gpu.device.memory().allocate(bytes, kind);
+  void* pointer = buffer.gpu->device.memory().allocate(bytes, buffer.kind);
   require(pointer, hipErrorOutOfMemory);
-  record(pointer, bytes, {.gpu = &gpu, .kind = kind, .flags = flags}, hipErrorOutOfMemory);
+  record(pointer, bytes, buffer, hipErrorOutOfMemory);
   *result = pointer;
 }
 
-bool release(const void* pointer, bool registered) {
+void allocate(void** result, std::size_t bytes, MemoryKind kind, unsigned flags = 0) {
+  allocate(result, bytes, {.gpu = &currentGpu(), .kind = kind, .flags = flags});
+}
+
+bool release(const void* pointer, Origin origin) {
   const std::lock_guard lock(runtime().buffersLock);
   const auto found = runtime().buffers.find(pointer);
-  if (found == runtime().buffers.end() || found->second.registered != registered) return false;
+  if (found == runtime().buffers.end() || found->second.origin != origin) return false;
   withdraw(pointer, found->second);
   runtime().buffers.erase(found);
   return true;
 }
 
-// Also for a module's variables, which the program did not allocate.
-std::optional<Buffer> bufferAround(const void* pointer) {
+}  // namespace
+
+std::optional<Buffer> gcnkit::hip::bufferAround(const void* pointer) {
   const std::shared_lock lock(runtime().buffersLock);
   const auto place = locate(pointer);
   if (!place) return std::nullopt;
@@ -62,45 +67,38 @@ std::optional<Buffer> bufferAround(const void* pointer) {
   return found == runtime().buffers.end() ? Buffer{.gpu = place->gpu} : found->second;
 }
 
-Buffer requireBuffer(const void* pointer) {
-  const auto buffer = bufferAround(pointer);
-  if (!buffer) throw Failure{hipErrorInvalidValue};
-  return *buffer;
+void* gcnkit::hip::allocateManagedVariable(std::size_t bytes) {
+  void* pointer = nullptr;
+  allocate(&pointer, std::max<std::size_t>(bytes, 1),
+           {.gpu = &currentGpu(), .kind = MemoryKind::Managed, .origin = Origin::Variable});
+  return pointer;
 }
 
-hipPointerAttribute_t attributesOf(void* pointer) {
-  hipPointerAttribute_t attributes{};
-#if HIP_VERSION_MAJOR >= 6
-  if (!bufferAround(pointer)) return {.type = hipMemoryTypeUnregistered, .device = hipInvalidDeviceId};
-#endif
-  const Buffer buffer = requireBuffer(pointer);
-  const bool onHost = buffer.kind != MemoryKind::Device;
-  const hipMemoryType type = onHost ? hipMemoryTypeHost : hipMemoryTypeDevice;
-  attributes.isManaged = buffer.kind == MemoryKind::Managed;
-#if HIP_VERSION_MAJOR >= 6
-  attributes.type = attributes.isManaged ? hipMemoryTypeManaged : type;
-#else
-  attributes.memoryType = type;
-#endif
-  attributes.device = buffer.gpu->ordinal;
-  attributes.devicePointer = pointer;
-  attributes.hostPointer = onHost ? pointer : nullptr;
-  attributes.allocationFlags = buffer.flags;
-  return attributes;
-}
-
-}  // namespace
+void gcnkit::hip::releaseManagedVariable(const void* pointer) { release(pointer, Origin::Variable); }
 
 void gcnkit::hip::releaseBuffersOf(const Gpu& gpu) {
   const std::lock_guard lock(runtime().buffersLock);
   std::erase_if(runtime().buffers, [&](const auto& entry) {
-    if (entry.second.gpu == &gpu) withdraw(entry.first, entry.second);
-    return entry.second.gpu == &gpu;
+    const bool goes = entry.second.gpu == &gpu && entry.second.origin != Origin::Variable;
+    if (goes) withdraw(entry.first, entry.second);
+    return goes;
   });
 }
 
 hipError_t hipMalloc(void** pointer, size_t bytes) {
   return api([&] { allocate(pointer, bytes, MemoryKind::Device); });
+}
+
+hipError_t hipExtMallocWithFlags(void** pointer, size_t bytes, unsigned flags) {
+  constexpr unsigned kLastFlag = 4;  // hipDeviceMallocContiguous; the kinds differ only in a card's caches
+  return api([&] {
+    require(flags <= kLastFlag);
+    allocate(pointer, bytes, MemoryKind::Device, flags);
+  });
+}
+
+hipError_t hipMallocAsync(void** pointer, size_t bytes, hipStream_t stream) {
+  return api([&] { allocate(pointer, bytes, {.gpu = streamOf(stream).gpu}); });
 }
 
 hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
@@ -111,6 +109,10 @@ hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t he
     require(!__builtin_mul_overflow(*pitch, height, &bytes), hipErrorOutOfMemory);
     allocate(pointer, bytes, MemoryKind::Device);
   });
+}
+
+hipError_t hipMemAllocPitch(hipDeviceptr_t* pointer, size_t* pitch, size_t width, size_t height, unsigned) {
+  return hipMallocPitch(pointer, pitch, width, height);
 }
 
 hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags) {
@@ -128,6 +130,8 @@ hipError_t hipMallocHost(void** pointer, size_t bytes) {
   return hipHostMalloc(pointer, bytes, hipHostMallocDefault);
 }
 
+hipError_t hipMemAllocHost(void** pointer, size_t bytes) { return hipMallocHost(pointer, bytes); }
+
 hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return api([&] {
     require(bytes > 0 && (flags == hipMemAttachGlobal || flags == hipMemAttachHost));
@@ -137,11 +141,19 @@ hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned flags) {
 
 hipError_t hipFree(void* pointer) {
   return api([&] {
-    if (pointer && !release(pointer, false)) {
+    if (pointer && !release(pointer, Origin::Allocated)) {
       refuse(hipErrorInvalidValue, "host-call",
              fmt::format("cannot free {}: it is not the start of a live allocation", pointer));
     }
   });
+}
+
+hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
+  const hipError_t code = api([&] {
+    streamOf(stream);
+    require(pointer || hipMajor() >= 7);
+  });
+  return code == hipSuccess ? hipFree(pointer) : code;
 }
 
 hipError_t hipHostFree(void* pointer) { return hipFree(pointer); }
@@ -154,7 +166,8 @@ hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags) {
     Gpu& gpu = currentGpu();
     require(!locate(pointer) && gpu.device.memory().adopt(pointer, bytes),
             hipErrorHostMemoryAlreadyRegistered);
-    record(pointer, bytes, {.gpu = &gpu, .kind = MemoryKind::Pinned, .flags = flags, .registered = true},
+    record(pointer, bytes,
+           {.gpu = &gpu, .kind = MemoryKind::Pinned, .flags = flags, .origin = Origin::Registered},
            hipErrorHostMemoryAlreadyRegistered);
   });
 }
@@ -162,38 +175,7 @@ hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags) {
 hipError_t hipHostUnregister(void* pointer) {
   return api([&] {
     require(pointer);
-    require(release(pointer, true), hipErrorHostMemoryNotRegistered);
-  });
-}
-
-hipError_t hipHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
-  return api([&] {
-    require(flags == 0 && locate(hostPointer));
-    give(devicePointer, hostPointer);
-  });
-}
-
-hipError_t hipHostGetFlags(unsigned* flags, void* pointer) {
-  return api([&] {
-    const Buffer buffer = requireBuffer(pointer);
-    require(buffer.kind != MemoryKind::Device && !buffer.registered);
-    give(flags, buffer.flags);
-  });
-}
-
-hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
-  return api([&] {
-    require(pointer);
-    give(attributes, attributesOf(const_cast<void*>(pointer)));
-  });
-}
-
-hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* bytes, hipDeviceptr_t pointer) {
-  return api([&] {
-    const auto place = locate(pointer);
-    if (!place) throw Failure{hipErrorNotFound};
-    if (base) *base = reinterpret_cast<void*>(place->allocation.address);
-    if (bytes) *bytes = place->allocation.size;
+    require(release(pointer, Origin::Registered), hipErrorHostMemoryNotRegistered);
   });
 }
 

@@ -12,6 +12,7 @@ namespace {
 
 // The page after device memory is never host memory.
 constexpr std::uint64_t kGuardBytes = 4096;
+constexpr unsigned kDeviceToDeviceNoCu = 1024;  // a hipMemcpyKind from HIP 6
 
 struct Rows {
   std::size_t width = 0;  // in bytes
@@ -54,7 +55,8 @@ bool checkRange(std::string_view role, const void* pointer, std::size_t bytes) {
 void copy(void* to, std::size_t toPitch, const void* from, std::size_t fromPitch, Rows rows,
           hipMemcpyKind direction) {
   if (rows.empty()) return;
-  require(static_cast<unsigned>(direction) <= hipMemcpyDefault, hipErrorInvalidMemcpyDirection);
+  const auto number = static_cast<unsigned>(direction);
+  require(number <= hipMemcpyDefault || number == kDeviceToDeviceNoCu, hipErrorInvalidMemcpyDirection);
   require(rows.width <= toPitch && rows.width <= fromPitch, hipErrorInvalidPitchValue);
   const std::shared_lock lock(runtime().buffersLock);
   const bool toKnown = checkRange("the destination of a copy", to, rows.span(toPitch));
@@ -91,6 +93,16 @@ hipError_t fillElements(void* to, Element value, std::size_t count, hipStream_t 
     require(count <= SIZE_MAX / sizeof(Element));
     fill(to, SIZE_MAX, value, {.width = count * sizeof(Element)});
   });
+}
+
+// One side of a hip_Memcpy2D. HIP 6 gave hipMemoryType new values.
+const std::byte* cornerOf(int type, const void* host, const void* device, std::size_t offset) {
+  const int hostType = hipMajor() < 6 ? 0 : 1;
+  const int arrayType = hipMajor() < 6 ? 2 : 10;
+  if (type == arrayType) lack("texture arrays");
+  const void* start = type == hostType ? host : device;
+  require(start);
+  return reinterpret_cast<const std::byte*>(addressOf(start) + offset);
 }
 
 #if HIP_VERSION_MAJOR >= 7
@@ -157,6 +169,36 @@ hipError_t hipMemcpyDtoHAsync(void* to, hipDeviceptr_t from, size_t bytes, hipSt
 
 hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes, hipStream_t stream) {
   return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice, stream);
+}
+
+hipError_t hipMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                              hipStream_t stream) {
+  return api([&] {
+    streamOf(stream);
+    gpuAt(toDevice);
+    gpuAt(fromDevice);
+    copy(to, bytes, from, bytes, {.width = bytes}, hipMemcpyDeviceToDevice);
+  });
+}
+
+hipError_t hipMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
+  return thenWait(hipMemcpyPeerAsync(to, toDevice, from, fromDevice, bytes, nullptr));
+}
+
+hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D* p, hipStream_t stream) {
+  return api([&] {
+    require(p);
+    streamOf(stream);
+    copy(const_cast<std::byte*>(
+             cornerOf(p->dstMemoryType, p->dstHost, p->dstDevice, p->dstXInBytes + p->dstY * p->dstPitch)),
+         p->dstPitch,
+         cornerOf(p->srcMemoryType, p->srcHost, p->srcDevice, p->srcXInBytes + p->srcY * p->srcPitch),
+         p->srcPitch, {p->WidthInBytes, p->Height}, hipMemcpyDefault);
+  });
+}
+
+hipError_t hipMemcpyParam2D(const hip_Memcpy2D* parameters) {
+  return thenWait(hipMemcpyParam2DAsync(parameters, nullptr));
 }
 
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,

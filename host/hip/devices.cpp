@@ -4,15 +4,16 @@
 
 using namespace gcnkit::hip;
 
+namespace {
+
+constexpr int kLimitStackSize = 0;  // HIP 5.2's headers have no name for it
+constexpr std::size_t kMostStackBytes = 128 << 10;
+
+}  // namespace
+
 hipError_t hipInit(unsigned flags) {
   return api([&] { require(flags == 0); });
 }
-
-hipError_t hipRuntimeGetVersion(int* version) {
-  return api([&] { give(version, HIP_VERSION); });
-}
-
-hipError_t hipDriverGetVersion(int* version) { return hipRuntimeGetVersion(version); }
 
 hipError_t hipGetDeviceCount(int* count) {
   if (count) *count = 0;
@@ -65,4 +66,45 @@ hipError_t hipDeviceCanAccessPeer(int* canAccess, int device, int peer) {
     gpuAt(peer);
     give(canAccess, 0);
   });
+}
+
+hipError_t hipDeviceEnablePeerAccess(int, unsigned flags) {
+  return api([&] { throw Failure{flags == 0 ? hipErrorInvalidDevice : hipErrorInvalidValue}; });
+}
+
+hipError_t hipDeviceDisablePeerAccess(int) {
+  return api([] { throw Failure{hipErrorInvalidDevice}; });
+}
+
+hipError_t hipDeviceGetLimit(size_t* value, hipLimit_t limit) {
+  return api([&] {
+    require(limit == kLimitStackSize || limit == hipLimitMallocHeapSize, hipErrorUnsupportedLimit);
+    give(value, limit == kLimitStackSize ? currentGpu().stackBytes.load() : currentGpu().heapBytes.load());
+  });
+}
+
+GCNKIT_EXPORT hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value) {
+  return api([&] {
+    if (limit == hipLimitMallocHeapSize) return currentGpu().heapBytes.store(value);
+    require(limit == kLimitStackSize, hipErrorUnsupportedLimit);
+    require(value <= kMostStackBytes);
+    currentGpu().stackBytes = value;
+  });
+}
+
+// AMD's cards have no such settings either, and ROCm only checks the values.
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t config) {
+  return api([&] { require(static_cast<unsigned>(config) <= hipFuncCachePreferEqual); });
+}
+
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* config) {
+  return api([&] { give(config, hipFuncCachePreferNone); });
+}
+
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig config) {
+  return api([&] { require(static_cast<unsigned>(config) <= hipSharedMemBankSizeEightByte); });
+}
+
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* config) {
+  return api([&] { give(config, hipSharedMemBankSizeFourByte); });
 }

@@ -92,6 +92,11 @@ const char* hipGetErrorString(hipError_t code) {
     case hipErrorInvalidConfiguration: return "invalid configuration argument";
     case hipErrorInvalidPitchValue: return "invalid pitch argument";
     case hipErrorInvalidMemcpyDirection: return "invalid copy direction for memcpy";
+    case hipErrorInvalidSymbol: return "invalid device symbol";
+    case hipErrorMissingConfiguration: return "__global__ function call is not configured";
+    case hipErrorInvalidDeviceFunction: return "invalid device function";
+    case hipErrorInvalidContext: return "invalid device context";
+    case hipErrorUnsupportedLimit: return "limit is not supported on this architecture";
     case hipErrorNoDevice: return "no ROCm-capable device is detected";
     case hipErrorInvalidDevice: return "invalid device ordinal";
     case hipErrorInvalidImage: return "device kernel image is invalid";
@@ -110,4 +115,24 @@ const char* hipGetErrorString(hipError_t code) {
     case hipErrorUnknown: return "unknown error";
     default: return hipGetErrorName(code);
   }
+}
+
+namespace {
+
+// Neither needs a device, nor sets the last error.
+hipError_t giveText(hipError_t code, const char* text, const char** result) {
+  if (!result) return hipErrorInvalidValue;
+  *result = text;
+  const bool known = code == hipErrorUnknown || std::string_view(hipGetErrorName(code)) != "hipErrorUnknown";
+  return known ? hipSuccess : hipErrorInvalidValue;
+}
+
+}  // namespace
+
+GCNKIT_EXPORT hipError_t hipDrvGetErrorName(hipError_t code, const char** name) {
+  return giveText(code, hipGetErrorName(code), name);
+}
+
+GCNKIT_EXPORT hipError_t hipDrvGetErrorString(hipError_t code, const char** text) {
+  return giveText(code, hipGetErrorString(code), text);
 }

@@ -38,6 +38,10 @@ hipError_t hipEventRecord(hipEvent_t handle, hipStream_t stream) {
   return api([&] { runtime().events.get(handle)->record(streamOf(stream)); });
 }
 
+GCNKIT_EXPORT hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned flags) {
+  return flags <= 1 ? hipEventRecord(event, stream) : recordLastError(hipErrorInvalidValue);
+}
+
 hipError_t hipEventSynchronize(hipEvent_t event) {
   return api([&] { runtime().events.get(event)->gpu->wait(); });
 }

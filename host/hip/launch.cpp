@@ -1,28 +1,14 @@
+#include "hip/launch.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "hip/runtime.h"
-
 using namespace gcnkit;
 using namespace gcnkit::hip;
 
 namespace {
-
-using Extent = std::array<std::uint32_t, 3>;
-
-struct Request {
-  hipFunction_t function = nullptr;
-  Extent workItems{};
-  Extent groupSize{};
-  std::size_t dynamicLdsBytes = 0;
-  hipStream_t stream = nullptr;
-  void** kernelParams = nullptr;
-  void** extra = nullptr;
-  hipEvent_t start = nullptr;
-  hipEvent_t stop = nullptr;
-};
 
 [[noreturn]] void refuseLaunch(hipError_t code, const Kernel& kernel, std::string_view reason) {
   refuse(code, "launch", fmt::format("cannot launch {}: {}", kernel.name, reason));
@@ -46,7 +32,8 @@ void validate(const Request& request, const Function& function, const Stream& st
   }
   const bool overDevice = std::max({x, y, z}) > emu::kMaxGroupSize || x * y * z > emu::kMaxGroupSize;
   if (overDevice || x * y * z > function.maxGroupSize()) {
-    refuseLaunch(overDevice ? hipErrorInvalidValue : hipErrorLaunchFailure, kernel,
+    const hipError_t code = hipMajor() < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
+    refuseLaunch(overDevice ? code : hipErrorLaunchFailure, kernel,
                  fmt::format("a block of {} x {} x {} is over its limit of {} work-items", x, y, z,
                              function.maxGroupSize()));
   }
@@ -168,11 +155,28 @@ emu::LaunchResult checkAndRun(const Function& function, const emu::Launch& launc
       module.gate.check(module.code->object(), *function.kernel, launch.dynamicLdsBytes);
   if (checked.hasErrors()) return {emu::Outcome::BadInstruction, checked.diagnostics};
   for (const Diagnostic& warning : checked.diagnostics) reportFor(function, warning);
-  return module.gpu->device.launch(*module.code, *function.kernel, launch, runtime().settings);
+  emu::Settings settings = runtime().settings;
+  settings.stackBytes = module.gpu->stackBytes;
+  return module.gpu->server.launch(*module.code, *function.kernel, launch, settings);
 }
 
-void launch(const Request& request) {
-  const Stream stream = streamOf(request.stream, hipErrorInvalidValue);
+}  // namespace
+
+Extent gcnkit::hip::workItemsOf(const Extent& groups, const Extent& groupSize) {
+  Extent workItems{};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    require(!__builtin_mul_overflow(groups[axis], groupSize[axis], &workItems[axis]),
+            hipErrorInvalidConfiguration);
+  }
+  return workItems;
+}
+
+Stream gcnkit::hip::streamOfLaunch(hipStream_t handle) {
+  return streamOf(handle, hipMajor() < 7 ? hipErrorInvalidValue : hipErrorContextIsDestroyed);
+}
+
+void gcnkit::hip::launch(const Request& request) {
+  const Stream stream = streamOfLaunch(request.stream);
   const auto function = runtime().functions.get(request.function);
   const Kernel& kernel = *function->kernel;
   validate(request, *function, stream);
@@ -188,31 +192,24 @@ void launch(const Request& request) {
   if (stop) stop->record(stream);
 }
 
-}  // namespace
-
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ,
                                  unsigned blockX, unsigned blockY, unsigned blockZ, unsigned dynamicLdsBytes,
                                  hipStream_t stream, void** kernelParams, void** extra) {
   return api([&] {
     const Extent groups{gridX, gridY, gridZ};
-    Request request{function, {}, {blockX, blockY, blockZ}, dynamicLdsBytes, stream, kernelParams, extra};
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      require(groups[axis] <= kMaxGridSize[axis]);
-      require(!__builtin_mul_overflow(groups[axis], request.groupSize[axis], &request.workItems[axis]),
-              hipErrorInvalidConfiguration);
-    }
-    launch(request);
+    const Extent groupSize{blockX, blockY, blockZ};
+    require(std::ranges::equal(groups, kMaxGridSize, std::less_equal()));
+    launch(
+        {function, workItemsOf(groups, groupSize), groupSize, dynamicLdsBytes, stream, kernelParams, extra});
   });
 }
 
-// From hip_ext.h, which drags in all of HIP's device headers. Its grid is counted in work-items.
-#if HIP_VERSION_MAJOR >= 6
-extern "C"
-#endif
-    [[gnu::visibility("default")]] hipError_t hipExtModuleLaunchKernel(
-        hipFunction_t function, uint32_t itemsX, uint32_t itemsY, uint32_t itemsZ, uint32_t blockX,
-        uint32_t blockY, uint32_t blockZ, size_t dynamicLdsBytes, hipStream_t stream, void** kernelParams,
-        void** extra, hipEvent_t start, hipEvent_t stop, uint32_t /*flags*/) {
+// From hip_ext.h, which drags in all of HIP's device headers. Their grid is counted in work-items.
+GCNKIT_EXPORT hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t itemsX, uint32_t itemsY,
+                                                  uint32_t itemsZ, uint32_t blockX, uint32_t blockY,
+                                                  uint32_t blockZ, size_t dynamicLdsBytes, hipStream_t stream,
+                                                  void** kernelParams, void** extra, hipEvent_t start,
+                                                  hipEvent_t stop, uint32_t /*flags*/) {
   return api([&] {
     launch({function,
             {itemsX, itemsY, itemsZ},
@@ -224,4 +221,13 @@ extern "C"
             start,
             stop});
   });
+}
+
+GCNKIT_EXPORT hipError_t hipHccModuleLaunchKernel(hipFunction_t function, uint32_t itemsX, uint32_t itemsY,
+                                                  uint32_t itemsZ, uint32_t blockX, uint32_t blockY,
+                                                  uint32_t blockZ, size_t dynamicLdsBytes, hipStream_t stream,
+                                                  void** kernelParams, void** extra, hipEvent_t start,
+                                                  hipEvent_t stop) {
+  return hipExtModuleLaunchKernel(function, itemsX, itemsY, itemsZ, blockX, blockY, blockZ, dynamicLdsBytes,
+                                  stream, kernelParams, extra, start, stop, 0);
 }

@@ -1,10 +1,16 @@
+#include "hip/modules.h"
+
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
-#include "hip/runtime.h"
+#include "object/bundle.h"
+#include "object/elf_file.h"
+#include "object/read_file.h"
 #include "target/input_error.h"
 
 using namespace gcnkit;
@@ -13,21 +19,35 @@ using namespace gcnkit::hip;
 namespace {
 
 template <class Step>
-auto explained(hipError_t code, const Step& step) {
+auto explained(hipError_t code, const Step& step, const std::string& prefix = {}) {
   try {
     return step();
   } catch (const InputError& error) {
-    refuse(code, "load", error.what());
+    refuse(code, "load", prefix + error.what());
   }
 }
 
-template <class Read>
-hipModule_t load(const Read& read) {
-  auto object = explained(hipErrorInvalidImage, read);
+std::vector<std::byte> unbundle(std::span<const std::byte> bundle, const TargetId& device,
+                                const std::string& name) {
+  auto [code, ids] =
+      explained(hipErrorInvalidImage, [&] { return chooseBundled(bundle, device); }, name + ": ");
+  if (!code.empty()) return std::move(code);
+  std::string fix = "build it with --offload-arch=" + device.text();
+  const auto known =
+      std::ranges::find_if(ids, [](const std::string& id) { return findTarget(id.substr(0, id.find(':'))); });
+  if (known != ids.end()) fix += ", or run it with --arch " + *known;
+  const std::string held = ids.empty() ? "no AMD GPU" : fmt::to_string(fmt::join(ids, ", "));
+  refuse(hipErrorNoBinaryForGpu, "load",
+         fmt::format("{}: built for {}, but the device is {}", name, held, device.text()), fix);
+}
+
+std::shared_ptr<Module> loadCodeObject(Gpu& gpu, std::vector<std::byte> bytes, const std::string& name) {
+  auto object = explained(hipErrorInvalidImage,
+                          [&] { return CodeObject::parse(std::move(bytes), name, gpu.device.id().target); });
   auto module = std::make_shared<Module>();
-  module->gpu = &currentGpu();
-  module->code = explained(hipErrorNoBinaryForGpu, [&] { return module->gpu->device.load(object); });
-  return runtime().modules.add(std::move(module));
+  module->gpu = &gpu;
+  module->code = explained(hipErrorNoBinaryForGpu, [&] { return gpu.device.load(object); });
+  return module;
 }
 
 hipError_t ifUnknown(hipModule_t module) { return module ? hipErrorNotFound : hipErrorInvalidHandle; }
@@ -44,26 +64,45 @@ std::string listKernels(const CodeObject& object) {
   return list;
 }
 
-int attributeOf(const Function& function, hipFunction_attribute attribute) {
-  const Kernel& kernel = *function.kernel;
-  const Gpu& gpu = *function.module->gpu;
-  switch (attribute) {
-    case HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return function.maxGroupSize();
-    case HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return kernel.descriptor.ldsBytes;
-    case HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return kernel.descriptor.scratchBytes;
-    case HIP_FUNC_ATTRIBUTE_NUM_REGS: return kernel.metadata.vgprs;
-    case HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
-      return gpu.device.id().target->ldsBytes - kernel.descriptor.ldsBytes;
-    case HIP_FUNC_ATTRIBUTE_PTX_VERSION:
-    case HIP_FUNC_ATTRIBUTE_BINARY_VERSION: return gpu.majorVersion() * 10 + gpu.minorVersion();
-    case HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
-    case HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA:
-    case HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return 0;
-    default: throw Failure{hipErrorInvalidValue};
-  }
+}  // namespace
+
+std::shared_ptr<Module> gcnkit::hip::loadImage(Gpu& gpu, const void* image, const std::string& name) {
+  const auto read = [&] {
+    if (const auto bundle = bundleInMemory(image)) return unbundle(*bundle, gpu.device.id(), name);
+    const auto* bytes = static_cast<const std::byte*>(image);
+    return std::vector(bytes, bytes + CodeObject::sizeInMemory(image));
+  };
+  return loadCodeObject(gpu, explained(hipErrorInvalidImage, read, name + ": "), name);
 }
 
-}  // namespace
+void gcnkit::hip::unload(Module& module) {
+  const std::lock_guard lock(module.mutex);
+  module.unloaded = true;
+  for (const auto& [kernel, function] : module.functions) runtime().functions.remove(function);
+}
+
+hipFunction_t gcnkit::hip::functionOf(const std::shared_ptr<Module>& module, std::string_view name,
+                                      hipError_t ifMissing) {
+  const CodeObject& object = module->code->object();
+  const Kernel* kernel = object.findKernel(name);
+  if (!kernel) {
+    refuse(ifMissing, "load",
+           fmt::format("{}: no kernel is named '{}'; {}", object.name(), name, listKernels(object)));
+  }
+  const std::lock_guard lock(module->mutex);
+  require(!module->unloaded, ifMissing);
+  hipFunction_t& known = module->functions[kernel];
+  if (!known) known = runtime().functions.add(std::make_shared<Function>(module, kernel));
+  return known;
+}
+
+std::span<std::byte> gcnkit::hip::variableOf(const Module& module, std::string_view name,
+                                             hipError_t ifMissing) {
+  const CodeObject& object = module.code->object();
+  const auto variable = object.findVariable(name);
+  if (!variable) refuse(ifMissing, "load", fmt::format("{}: no variable is named '{}'", object.name(), name));
+  return {module.code->image() + variable->address, variable->size};
+}
 
 hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
   return api([&] {
@@ -72,17 +111,17 @@ hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
       const std::string reason = std::generic_category().message(errno);
       refuse(hipErrorFileNotFound, "load", fmt::format("{}: {}", path, reason));
     }
-    *module = load([&] { return CodeObject::read(path); });
+    Gpu& gpu = currentGpu();
+    auto bytes = explained(hipErrorInvalidImage, [&] { return readFile(path, kMaxCodeObjectBytes >> 20); });
+    if (isBundle(bytes)) bytes = unbundle(bytes, gpu.device.id(), path);
+    *module = runtime().modules.add(loadCodeObject(gpu, std::move(bytes), path));
   });
 }
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
   return api([&] {
     require(module && image);
-    *module = load([&] {
-      const auto* bytes = static_cast<const std::byte*>(image);
-      return CodeObject::parse({bytes, bytes + CodeObject::sizeInMemory(image)}, "code object in memory");
-    });
+    *module = runtime().modules.add(loadImage(currentGpu(), image, "code object in memory"));
   });
 }
 
@@ -91,47 +130,27 @@ hipError_t hipModuleLoadDataEx(hipModule_t* module, const void* image, unsigned,
   return hipModuleLoadData(module, image);
 }
 
+GCNKIT_EXPORT hipError_t hipModuleLoadFatBinary(hipModule_t* module, const void* bundle) {
+  return hipModuleLoadData(module, bundle);
+}
+
 hipError_t hipModuleUnload(hipModule_t handle) {
-  return api([&] {
-    const auto module = runtime().modules.remove(handle, ifUnknown(handle));
-    const std::lock_guard lock(module->mutex);
-    module->unloaded = true;
-    for (const auto& [kernel, function] : module->functions) runtime().functions.remove(function);
-  });
+  return api([&] { unload(*runtime().modules.remove(handle, ifUnknown(handle))); });
 }
 
 hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t handle, const char* name) {
   return api([&] {
     require(function && name && *name);
-    const auto module = runtime().modules.get(handle, ifUnknown(handle));
-    const CodeObject& object = module->code->object();
-    const Kernel* kernel = object.findKernel(name);
-    if (!kernel) {
-      refuse(hipErrorNotFound, "load",
-             fmt::format("{}: no kernel is named '{}'; {}", object.name(), name, listKernels(object)));
-    }
-    const std::lock_guard lock(module->mutex);
-    require(!module->unloaded, hipErrorNotFound);
-    hipFunction_t& known = module->functions[kernel];
-    if (!known) known = runtime().functions.add(std::make_shared<Function>(module, kernel));
-    *function = known;
+    *function = functionOf(runtime().modules.get(handle, ifUnknown(handle)), name, hipErrorNotFound);
   });
 }
 
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* bytes, hipModule_t handle, const char* name) {
   return api([&] {
     require((pointer || bytes) && name && *name);
-    const auto module = runtime().modules.get(handle, ifUnknown(handle));
-    const CodeObject& object = module->code->object();
-    const auto variable = object.findVariable(name);
-    if (!variable) {
-      refuse(hipErrorNotFound, "load", fmt::format("{}: no variable is named '{}'", object.name(), name));
-    }
-    if (pointer) *pointer = module->code->image() + variable->address;
-    if (bytes) *bytes = variable->size;
+    const auto variable =
+        variableOf(*runtime().modules.get(handle, ifUnknown(handle)), name, hipErrorNotFound);
+    if (pointer) *pointer = variable.data();
+    if (bytes) *bytes = variable.size();
   });
-}
-
-hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipFunction_t function) {
-  return api([&] { give(value, attributeOf(*runtime().functions.get(function), attribute)); });
 }

@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdio>
 
+#include "hip/property_layouts.h"
 #include "hip/runtime.h"
 
 using namespace gcnkit;
@@ -26,19 +27,20 @@ std::string nameOf(const Gpu& gpu) {
                      settings.checks == emu::Checks::Bounds ? ", static and bounds checks only" : "");
 }
 
-hipDeviceProp_t propertiesOf(const Gpu& gpu) {
+hipUUID uuidOf(const Gpu& gpu) {
+  hipUUID uuid{};
+  fmt::format("{:016x}", gpu.ordinal + 1).copy(uuid.bytes, sizeof uuid.bytes);
+  return uuid;
+}
+
+template <class Properties = PropertiesR0600>
+Properties propertiesOf(const Gpu& gpu) {
   const Target& target = *gpu.device.id().target;
-  hipDeviceProp_t p{};
+  Properties p{};
   std::snprintf(p.name, sizeof p.name, "%s", nameOf(gpu).c_str());
   std::snprintf(p.gcnArchName, sizeof p.gcnArchName, "%s", gpu.device.id().text().c_str());
   p.major = gpu.majorVersion();
   p.minor = gpu.minorVersion();
-#if HIP_VERSION_MAJOR < 6
-  p.gcnArch = p.major * 100 + p.minor * 10 + std::stoi(std::string(1, target.name.back()), nullptr, 16);
-#else
-  p.unifiedAddressing = p.hostRegisterSupported = p.streamPrioritiesSupported = 1;
-  p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = target.ldsBytes;
-#endif
   p.pciBusID = gpu.ordinal;
 
   p.warpSize = target.defaultWaveSize();
@@ -65,10 +67,32 @@ hipDeviceProp_t propertiesOf(const Gpu& gpu) {
   has.hasSharedInt64Atomics = has.hasGlobalFloatAtomicExch = has.hasSharedFloatAtomicExch = 1;
   has.hasFloatAtomicAdd = has.hasDoubles = has.hasThreadFenceSystem = has.has3dGrid = 1;
   has.hasWarpVote = has.hasWarpBallot = has.hasWarpShuffle = 1;
+
+  if constexpr (std::is_same_v<Properties, PropertiesR0000>) {
+    p.gcnArch = p.major * 100 + p.minor * 10 + std::stoi(std::string(1, target.name.back()), nullptr, 16);
+  } else {
+    p.uuid = uuidOf(gpu);
+    p.unifiedAddressing = p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = 1;
+    p.streamPrioritiesSupported = 1;
+    p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = target.ldsBytes;
+    p.regsPerMultiprocessor = p.regsPerBlock;
+    p.maxBlocksPerMultiProcessor = p.maxThreadsPerMultiProcessor / p.maxThreadsPerBlock;
+  }
   return p;
 }
 
-std::size_t attributeOf(const hipDeviceProp_t& p, hipDeviceAttribute_t attribute) {
+// Every version numbers the attributes alike, and adds its own to the end of each range.
+enum LaterAttribute {
+  kHostRegisterSupported = hipDeviceAttributeMemoryPoolsSupported + 2,
+  kLastPortable = kHostRegisterSupported + 4,
+  kWallClockRate = hipDeviceAttributeFineGrainSupport + 1,
+  kNumberOfXccs,
+  kMaxAvailableVgprsPerThread,
+  kLastOfAmd = kMaxAvailableVgprsPerThread + 3,
+};
+
+std::size_t attributeOf(const Gpu& gpu, int attribute) {
+  const auto p = propertiesOf(gpu);
   switch (attribute) {
     case hipDeviceAttributeComputeCapabilityMajor: return p.major;
     case hipDeviceAttributeComputeCapabilityMinor: return p.minor;
@@ -103,31 +127,39 @@ std::size_t attributeOf(const hipDeviceProp_t& p, hipDeviceAttribute_t attribute
     case hipDeviceAttributeCanMapHostMemory: return p.canMapHostMemory;
     case hipDeviceAttributeManagedMemory: return p.managedMemory;
     case hipDeviceAttributeConcurrentManagedAccess: return p.concurrentManagedAccess;
-#if HIP_VERSION_MAJOR >= 6
-    case hipDeviceAttributeWallClockRate: return p.clockRate;
-    case hipDeviceAttributeHostRegisterSupported:
-#endif
+    case hipDeviceAttributeMaxBlocksPerMultiProcessor: return p.maxBlocksPerMultiProcessor;
+    case kWallClockRate: return p.clockRate;
+    case kMaxAvailableVgprsPerThread:
+      return gpu.device.id().target->has(Feature::UnifiedVgprFile) ? 512 : 256;
+    case kNumberOfXccs:
+    case kHostRegisterSupported:
+    case hipDeviceAttributeCanUseHostPointerForRegisteredMem:
     case hipDeviceAttributeUnifiedAddressing:
     case hipDeviceAttributeStreamPrioritiesSupported: return 1;
     default: break;
   }
   // The rest of each range describes what the emulator lacks, such as textures and cooperative launches.
-  require(
-      attribute <= hipDeviceAttributeMemoryPoolsSupported ||
-      (attribute >= hipDeviceAttributeAmdSpecificBegin && attribute <= hipDeviceAttributeFineGrainSupport));
+  require((attribute >= 0 && attribute <= kLastPortable) ||
+          (attribute >= hipDeviceAttributeAmdSpecificBegin && attribute <= kLastOfAmd));
   return 0;
 }
 
 }  // namespace
 
-hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+hipError_t getPropertiesR0000(PropertiesR0000* properties, int device)
+    GCNKIT_EXPORT_AS("hipGetDeviceProperties");
+hipError_t getPropertiesR0000(PropertiesR0000* properties, int device) {
+  return api([&] { give(properties, propertiesOf<PropertiesR0000>(gpuAt(device))); });
+}
+
+hipError_t getPropertiesR0600(PropertiesR0600* properties, int device)
+    GCNKIT_EXPORT_AS("hipGetDevicePropertiesR0600");
+hipError_t getPropertiesR0600(PropertiesR0600* properties, int device) {
   return api([&] { give(properties, propertiesOf(gpuAt(device))); });
 }
 
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
-  return api([&] {
-    give(value, std::min<std::size_t>(attributeOf(propertiesOf(gpuAt(device)), attribute), INT_MAX));
-  });
+  return api([&] { give(value, std::min<std::size_t>(attributeOf(gpuAt(device), attribute), INT_MAX)); });
 }
 
 hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
@@ -140,7 +172,7 @@ hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
 
 hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
   return api([&] {
-    const hipDeviceProp_t properties = propertiesOf(gpuAt(device));
+    const auto properties = propertiesOf(gpuAt(device));
     give(major, properties.major);
     give(minor, properties.minor);
   });
@@ -148,4 +180,16 @@ hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device
 
 hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
   return api([&] { give(bytes, propertiesOf(gpuAt(device)).totalGlobalMem); });
+}
+
+hipError_t hipDeviceGetUuid(hipUUID* uuid, hipDevice_t device) {
+  return api([&] { give(uuid, uuidOf(gpuAt(device))); });
+}
+
+hipError_t hipDeviceGetPCIBusId(char* text, int length, int device) {
+  return api([&] {
+    const Gpu& gpu = gpuAt(device);
+    require(text && length > 0);
+    require(std::snprintf(text, length, "0000:%02x:00.0", gpu.ordinal) < length);
+  });
 }

@@ -13,6 +13,7 @@
 #include "check/launch_gate.h"
 #include "emu/device.h"
 #include "hip/handles.h"
+#include "hip/services/services.h"
 
 namespace gcnkit::hip {
 
@@ -35,16 +36,25 @@ struct Gpu {
 
   const int ordinal;
   emu::Device device;
+  Server server{device};
   std::atomic<hipError_t> fault = hipSuccess;
   std::atomic<unsigned> flags = hipDeviceScheduleAuto;
+  std::atomic<std::uint32_t> stackBytes = emu::Settings().stackBytes;
+  std::atomic<std::size_t> heapBytes = 8 << 20;  // only reported: as in ROCm, the heap grows past it
 };
 
 // Memory that the program asked for. All but device memory is in the table of every device.
 struct Buffer {
+  enum class Origin {
+    Allocated,
+    Registered,
+    Variable
+  };  // by hipMalloc's kin, hipHostRegister and __managed__
+
   Gpu* gpu = nullptr;
   emu::MemoryKind kind = emu::MemoryKind::Device;
   unsigned flags = 0;
-  bool registered = false;  // the program's own memory, from hipHostRegister
+  Origin origin = Origin::Allocated;
 };
 
 struct Stream {
@@ -117,7 +127,14 @@ struct Located {
 };
 std::optional<Located> locate(const void* pointer);
 
+// Also for a module's variables, which the program did not allocate.
+std::optional<Buffer> bufferAround(const void* pointer);
 void releaseBuffersOf(const Gpu& gpu);
+void* allocateManagedVariable(std::size_t bytes);
+void releaseManagedVariable(const void* pointer);
+
+// Makes the blocking form of a call from its Async one.
+inline hipError_t thenWait(hipError_t code) { return code == hipSuccess ? hipDeviceSynchronize() : code; }
 
 inline std::uint64_t addressOf(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 

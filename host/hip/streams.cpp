@@ -71,3 +71,33 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
     callback(stream, streamOf(stream).gpu->fault, data);
   });
 }
+
+GCNKIT_EXPORT hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
+  return api([&] {
+    streamOf(stream);
+    require(function);
+    function(data);
+  });
+}
+
+GCNKIT_EXPORT hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
+  return api([&] { give(device, streamOf(stream).gpu->ordinal); });
+}
+
+int hipGetStreamDeviceId(hipStream_t stream) {
+  int device = -1;
+  (void)hipStreamGetDevice(stream, &device);
+  return device;
+}
+
+// Libraries ask these before they allocate or wait. No capture can have begun.
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status) {
+  return api([&] {
+    streamOf(stream);
+    give(status, hipStreamCaptureStatusNone);
+  });
+}
+
+hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long*) {
+  return hipStreamIsCapturing(stream, status);
+}

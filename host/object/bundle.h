@@ -4,7 +4,11 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "target/target.h"
 
 // clang's offload bundles, which hold a code object for each target. These throw InputError.
 namespace gcnkit {
@@ -16,6 +20,16 @@ using BundleVisitor = std::function<void(std::string_view targetId, std::span<co
 
 // Visits the AMDGPU code objects of one bundle, plain or compressed, or of several that follow each other.
 void forEachBundled(std::span<const std::byte> bundles, const BundleVisitor& visit);
+
+// The bundle that starts at `image`, measured by its own header. Nothing if something else is there.
+std::optional<std::span<const std::byte>> bundleInMemory(const void* image);
+
+struct BundleChoice {
+  std::vector<std::byte> codeObject;   // empty if none runs on the device
+  std::vector<std::string> targetIds;  // of all that the bundle holds
+};
+// A target's own code goes before generic code. A device that leaves xnack open takes xnack- before xnack+.
+BundleChoice chooseBundled(std::span<const std::byte> bundle, const TargetId& device);
 
 // The bundles in a host program, library or object file; empty if it has none. Nothing for any other file.
 std::optional<std::span<const std::byte>> bundlesOfHostFile(std::span<const std::byte> file);

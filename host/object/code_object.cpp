@@ -55,8 +55,8 @@ struct PlaceIndex {
 }  // namespace
 
 struct CodeObject::Contents {
-  Contents(std::vector<std::byte> fileBytes, std::string fileName)
-      : name(std::move(fileName)), bytes(std::move(fileBytes)), elf(ElfFile::parse(bytes)) {
+  Contents(std::vector<std::byte> fileBytes, std::string fileName, const Target* device)
+      : name(std::move(fileName)), bytes(std::move(fileBytes)), elf(ElfFile::parse(bytes, device)) {
     for (const Symbol& symbol : elf.symbols) {
       const Symbol*& slot = symbolsByName[symbol.name];
       if (slot == nullptr || symbol.global) slot = &symbol;
@@ -121,11 +121,12 @@ struct CodeObject::Contents {
   std::unique_ptr<PlaceIndex> places;
 };
 
-std::shared_ptr<const CodeObject> CodeObject::parse(std::vector<std::byte> bytes, std::string name) {
+std::shared_ptr<const CodeObject> CodeObject::parse(std::vector<std::byte> bytes, std::string name,
+                                                    const Target* device) {
   const std::string prefix = name + ": ";
   try {
     return std::shared_ptr<const CodeObject>(
-        new CodeObject(std::make_unique<Contents>(std::move(bytes), std::move(name))));
+        new CodeObject(std::make_unique<Contents>(std::move(bytes), std::move(name), device)));
   } catch (const InputError& error) {
     throw InputError(prefix + error.what());
   }
@@ -149,6 +150,18 @@ std::span<const Segment> CodeObject::segments() const { return contents_->elf.se
 std::uint64_t CodeObject::imageSize() const { return segments().back().address + segments().back().size; }
 std::span<const std::byte> CodeObject::codeAt(std::uint64_t address) const {
   return contents_->codeAt(address);
+}
+
+std::string CodeObject::builtFor() const {
+  std::string text = targetId().text();
+  if (contents_->elf.generic) text.replace(0, targetId().target->name.size(), contents_->elf.generic->name);
+  return text;
+}
+
+std::vector<std::string> CodeObject::printfFormats() const {
+  std::vector<std::string> formats;
+  for (const std::string_view note : contents_->elf.metadataNotes) readPrintfFormats(note, formats);
+  return formats;
 }
 
 const Kernel* CodeObject::findKernel(std::string_view name) const {

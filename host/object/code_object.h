@@ -32,7 +32,10 @@ struct Variable {
 class CodeObject {
  public:
   // These throw InputError, which starts with the name and says what is wrong.
-  static std::shared_ptr<const CodeObject> parse(std::vector<std::byte> bytes, std::string name);
+  // Code for a generic target is read as code for `device` if that is in the family, or else its first
+  // member.
+  static std::shared_ptr<const CodeObject> parse(std::vector<std::byte> bytes, std::string name,
+                                                 const Target* device = nullptr);
   static std::shared_ptr<const CodeObject> read(const std::filesystem::path& file);
   // The length of the ELF file at `image`, from its own headers: hipModuleLoadData is given none.
   static std::size_t sizeInMemory(const void* image);
@@ -44,7 +47,9 @@ class CodeObject {
   const std::string& name() const;
   std::span<const std::byte> bytes() const;
   const TargetId& targetId() const;
+  std::string builtFor() const;  // the target id, with a generic target under its own name
   unsigned version() const;
+  std::vector<std::string> printfFormats() const;  // amdhsa.printf; throws InputError
 
   std::span<const Kernel> kernels() const;
   const Kernel* findKernel(std::string_view name) const;

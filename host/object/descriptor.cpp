@@ -80,6 +80,7 @@ void readDescriptor(std::span<const std::byte, kDescriptorBytes> bytes, const Ta
   out.scratchBytes = packed.private_segment_fixed_size;
   out.kernargBytes = packed.kernarg_size;
   out.waveSize = target.has(Feature::Wave32) && bit(packed.kernel_code_properties, 10) ? 32 : 64;
+  out.processorMode = target.has(Feature::Wave32) && bit(packed.compute_pgm_rsrc1, 29);
   out.dynamicStack = bit(packed.kernel_code_properties, 11);
   readRegisterCounts(packed, target, out);
   readModes(packed.compute_pgm_rsrc1, target, out);

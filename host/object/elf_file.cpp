@@ -67,8 +67,9 @@ unsigned readVersion(const Header& header) {
   return version;
 }
 
-TargetId readTargetId(unsigned flags) {
-  TargetId id{.target = findTargetByElfMachine(flags & EF_AMDGPU_MACH)};
+TargetId readTargetId(unsigned flags, const GenericTarget* generic, const Target* device) {
+  TargetId id{.target =
+                  generic ? &generic->memberFor(device) : findTargetByElfMachine(flags & EF_AMDGPU_MACH)};
   if (id.target == nullptr) {
     std::string known;
     for (const Target& target : allTargets()) known += fmt::format(" {}", target.name);
@@ -191,13 +192,14 @@ void readSections(const Elf& elf, std::string_view bytes, ElfFile& file) {
 
 }  // namespace
 
-ElfFile ElfFile::parse(std::span<const std::byte> bytes) {
+ElfFile ElfFile::parse(std::span<const std::byte> bytes, const Target* device) {
   checkMagic(asText(bytes));
   const Elf elf = must(Elf::create(asText(bytes)));
   checkMachine(elf.getHeader());
   ElfFile file;
   file.version = readVersion(elf.getHeader());
-  file.targetId = readTargetId(elf.getHeader().e_flags);
+  file.generic = findGenericTargetByElfMachine(elf.getHeader().e_flags & EF_AMDGPU_MACH);
+  file.targetId = readTargetId(elf.getHeader().e_flags, file.generic, device);
   readSegments(elf, bytes, file);
   readSections(elf, asText(bytes), file);
   return file;

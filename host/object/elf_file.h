@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "object/code_object.h"
+#include "target/generic.h"
 
 namespace gcnkit {
 
@@ -39,6 +40,7 @@ using Sections = std::map<std::string_view, Section>;
 // The ELF container of a code object, with every offset checked. It points into the file's bytes.
 struct ElfFile {
   TargetId targetId;
+  const GenericTarget* generic = nullptr;  // if set, targetId is of one of its members
   unsigned version = 0;
   std::vector<Segment> segments;                     // in order of address, and apart
   std::vector<std::span<const std::byte>> contents;  // of each segment; the rest of it is zero
@@ -48,7 +50,7 @@ struct ElfFile {
   Sections unloadedSections;
 
   // Throws InputError.
-  static ElfFile parse(std::span<const std::byte> bytes);
+  static ElfFile parse(std::span<const std::byte> bytes, const Target* device = nullptr);
   static std::size_t sizeInMemory(const void* image);
 
   const Segment* segmentAt(std::uint64_t address) const;

@@ -15,6 +15,7 @@ struct KernelDescriptor {
   std::uint32_t kernargBytes = 0;  // 0 means unspecified
   bool dynamicStack = false;
   unsigned waveSize = 64;
+  bool processorMode = false;  // WGP_MODE: a workgroup spreads over two compute units
 
   // What the card allocates, which is the declared count rounded up to its granule.
   unsigned vgprs = 0;

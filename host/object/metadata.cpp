@@ -143,4 +143,12 @@ std::vector<DeclaredKernel> readMetadata(std::string_view note) {
   return kernels;
 }
 
+void readPrintfFormats(std::string_view note, std::vector<std::string>& formats) {
+  Stream in(note);
+  in.map([&](std::string_view key) {
+    if (key == "amdhsa.printf") return in.array([&] { in.read(formats.emplace_back()); });
+    in.skip();
+  });
+}
+
 }  // namespace gcnkit

@@ -16,5 +16,7 @@ struct DeclaredKernel {
 
 // The kernels listed in the MessagePack of an NT_AMDGPU_METADATA note. Throws InputError.
 std::vector<DeclaredKernel> readMetadata(std::string_view note);
+// Adds the entries of amdhsa.printf. Throws InputError.
+void readPrintfFormats(std::string_view note, std::vector<std::string>& formats);
 
 }  // namespace gcnkit

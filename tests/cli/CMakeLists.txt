@@ -9,12 +9,10 @@ endforeach()
 
 add_library(cli_mock_rocm SHARED programs/mock_rocm.cpp)
 target_link_libraries(cli_mock_rocm PRIVATE gcnkit_hip_headers)
-get_target_property(hip_major gcnkit_amdhip64 SOVERSION)
 set_target_properties(cli_mock_rocm PROPERTIES
-  OUTPUT_NAME amdhip64 SOVERSION ${hip_major} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/rocm/lib)
+  OUTPUT_NAME amdhip64 SOVERSION ${GCNKIT_HIP_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/rocm/lib)
 
 gcnkit_add_tests(cli gcnkit_object)
 set_target_properties(cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # its headers cost most
 add_dependencies(cli_test gcnkit cli_launch cli_count_devices cli_mock_rocm)
-target_compile_definitions(cli_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}"
-  GCNKIT_ROCM_LIBRARY="${GCNKIT_ROCM_LIBRARY}" GCNKIT_NM="${CMAKE_NM}")
+target_compile_definitions(cli_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}")

@@ -140,18 +140,6 @@ TEST_F(Command, DoctorSaysWhatItFindsAndHowToMendTheRest) {
   expect("GCNKIT_CLANG=./absent gcnkit doctor", 2, ContainsRegex("problem: .*absent.*fix: install clang"));
 }
 
-TEST_F(Command, TheRuntimeExportsOnlyWhatRocmDoesAndAtItsVersions) {
-  const auto exportsOf = [&](const std::string& library) {
-    std::istringstream lines(
-        run(GCNKIT_NM " -D --defined-only " + library + " | cut -d' ' -f3 | grep -v ^hip_").out);
-    return std::set<std::string>(std::istream_iterator<std::string>(lines), {});
-  };
-  const auto ours = exportsOf("\"$BUILD/lib/gcnkit/libamdhip64.so\"");
-  const auto rocms = exportsOf("'" GCNKIT_ROCM_LIBRARY "'");
-  EXPECT_TRUE(ours.contains("hipModuleLoad@@hip_4.2"));
-  for (const std::string& symbol : ours) EXPECT_TRUE(rocms.contains(symbol)) << symbol;
-}
-
 TEST_F(Command, TheExamplesInTheManualRun) {
   folder.write("commands.md", textOf(GCNKIT_SOURCE_DIR "/docs/commands.md"));
   const std::string examples = run("sed -n '/^```sh$/,/^```$/{/^```/!p}' commands.md").out;

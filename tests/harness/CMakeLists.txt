@@ -8,5 +8,5 @@ target_link_libraries(harness_mock_card PRIVATE gcnkit_hip_headers)
 set_target_properties(harness_mock_card PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 gcnkit_add_tests(harness gcnkit_harness)
-add_dependencies(harness_test harness_faulty harness_mock_card gcnkit-kernels gcnkit gcnkit_amdhip64)
+add_dependencies(harness_test harness_faulty harness_mock_card gcnkit-kernels gcnkit)
 target_compile_definitions(harness_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}")

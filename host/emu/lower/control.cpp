@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "emu/dispatch.h"
 #include "emu/fault.h"
 #include "emu/lower/families.h"
+#include "emu/services.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu {
@@ -117,6 +119,16 @@ void returnTime(Lowering& lowering) {
   });
 }
 
+void interruptHost(Lowering& lowering) {
+  endBlockWith(lowering, [instruction = &lowering.instruction](Wave& wave) {
+    Services* services = wave.group->dispatch().launch.services;
+    if (services == nullptr) return;
+    wave.changedMemory = true;
+    if (std::string refusal = services->interrupt(); !refusal.empty())
+      fail(wave, *instruction, Outcome::Trap, "hostcall", std::move(refusal));
+  });
+}
+
 bool lowerMessage(Lowering& lowering) {
   const std::string_view name = lowering.name();
   if (name == "s_memtime" || name == "s_memrealtime") {
@@ -125,10 +137,11 @@ bool lowerMessage(Lowering& lowering) {
     ignoreAllModifiers(lowering);
     halt(lowering);
   } else if (name == "s_sendmsg") {
-    // One wakes a host thread, and none sleeps here. The other frees registers just before the wave ends.
+    // The second frees registers just before the wave ends.
     const isa::Modifier* message = lowering.modifier("sendmsg");
     if (message == nullptr || (message->value != "MSG_INTERRUPT" && message->value != "MSG_DEALLOC_VGPRS"))
       lowering.refuse("this message is for graphics or the trap handler");
+    if (message->value == "MSG_INTERRUPT") interruptHost(lowering);
   } else if (name.starts_with("s_sendmsg_rtn_")) {
     if (lowering.operand(1).symbol != "sendmsg(MSG_RTN_GET_REALTIME)")
       lowering.refuse("only MSG_RTN_GET_REALTIME is modelled");
