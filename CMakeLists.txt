@@ -9,7 +9,7 @@ include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(layer target object isa check emu hip harness cli)
+foreach(layer target object isa check emu hip harness snippet cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/host/${layer}/CMakeLists.txt)
     add_subdirectory(host/${layer})
   endif()

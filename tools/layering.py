@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-LAYERS = ["target", "object", "isa", "check", "emu", "hip", "harness", "cli"]
-# The harness must work on a real card, where there is no emulator.
-HIDDEN = {"harness": "emu"}
+LAYERS = ["target", "object", "isa", "check", "emu", "hip", "harness", "snippet", "cli"]
+# These must work on a real card, where there is no emulator.
+HIDDEN = {"harness": "emu", "snippet": "emu"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 

@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gcnkit ${sources})
 find_package(CLI11 REQUIRED CONFIG)
 target_link_libraries(gcnkit PRIVATE
-  gcnkit_launching gcnkit_hip_environment CLI11::CLI11 ${CMAKE_DL_LIBS})
+  gcnkit_launching gcnkit_snippet gcnkit_hip_environment CLI11::CLI11 ${CMAKE_DL_LIBS})
 gcnkit_use_llvm(gcnkit Support)
 
 set_source_files_properties(runtimes.cpp PROPERTIES COMPILE_DEFINITIONS "GCNKIT_ROCM_FOLDER=\"${GCNKIT_ROCM_FOLDER}\"")

@@ -42,10 +42,13 @@ std::string featuresFor(const Target& target, unsigned waveSize) {
 }  // namespace
 
 LlvmMachine::LlvmMachine(const Target& target, unsigned waveSize)
+    : LlvmMachine(target, featuresFor(target, waveSize)) {}
+
+LlvmMachine::LlvmMachine(const Target& target, const std::string& features)
     : factory(llvmTarget()),
       registers(factory.createMCRegInfo(tripleArgument())),
       syntax(factory.createMCAsmInfo(*registers, tripleArgument(), options)),
-      subtarget(factory.createMCSubtargetInfo(tripleArgument(), target.name, featuresFor(target, waveSize))),
+      subtarget(factory.createMCSubtargetInfo(tripleArgument(), target.name, features)),
       instructions(factory.createMCInstrInfo()),
       context(triple(), syntax.get(), registers.get(), subtarget.get()),
       printer(factory.createMCInstPrinter(triple(), 0, *syntax, *instructions, *registers)) {}

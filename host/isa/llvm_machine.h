@@ -16,6 +16,7 @@ namespace gcnkit::isa {
 // LLVM's description of one target and wave size.
 struct LlvmMachine {
   LlvmMachine(const Target& target, unsigned waveSize);
+  LlvmMachine(const Target& target, const std::string& features);
 
   const llvm::Target& factory;
   llvm::MCTargetOptions options;

@@ -93,9 +93,10 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
 
   const ScratchFolder scratch;
   if (needsPreprocessor(source, text)) text = preprocess(source, text, arguments, scratch);
+  const fs::path object = scratch.path() / "out.o";
   const fs::path output = scratch.path() / "out.hsaco";
   addDefinitions(options, arguments);
-  arguments.insert(arguments.end(), {"-I" + scratch.path().string(), "-Wl,--threads=1", "-o", output});
+  arguments.insert(arguments.end(), {"-I" + scratch.path().string(), "-c", "-o", object});
 
   // Usually one pass. Where macro arguments name files to include, only clang can tell which those are.
   Program program(source, text, includePaths);
@@ -106,13 +107,18 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
     Arguments command = arguments;
     if (halves) command.insert(command.end(), {"-Xclangas", "-target-feature", "-Xclangas", "+real-true16"});
     command.push_back(instrumented.copies.front().path);
-    const ClangResult result = runClang(command, scratch);
+    ClangResult result = runClang(command, scratch);
 
     bool again = !halves && refusedRegisterHalf(result, *options.target.target);
     halves |= again;
     for (const std::string& name : computedIncludes(result.messages))
       again |= program.addComputedInclude(name);
     if (again) continue;
+    if (result.succeeded) {
+      const std::string warnings = result.messages;
+      result = runLinker(object, output, scratch);
+      result.messages.insert(0, warnings);
+    }
     std::string messages = translateMessages(result.messages, instrumented, program);
     if (!result.succeeded) fail(source, result, std::move(messages));
     std::vector<fs::path> inputs = inputFiles(program, text, includePaths);

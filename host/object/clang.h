@@ -30,5 +30,8 @@ struct ClangResult {
 
 // Runs clang within limits on time, memory and output. Throws InputError if there is no clang to run.
 ClangResult runClang(const std::vector<std::string>& arguments, const ScratchFolder& scratch);
+// Makes a code object with that clang's lld, in the same way. It is quicker to start than through clang.
+ClangResult runLinker(const std::filesystem::path& object, const std::filesystem::path& output,
+                      const ScratchFolder& scratch);
 
 }  // namespace gcnkit

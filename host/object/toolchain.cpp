@@ -17,6 +17,13 @@ fs::path clangPath() {
   return onPath ? *onPath : GCNKIT_DEFAULT_CLANG;
 }
 
+fs::path linkerPath() {
+  const auto clang = llvm::sys::findProgramByName(clangPath().string());
+  std::error_code missing;
+  const fs::path beside = fs::canonical(clang ? *clang : "", missing).replace_filename("ld.lld");
+  return !missing && fs::exists(beside, missing) ? beside : "ld.lld";
+}
+
 fs::path gcnkitBinary() {
   static const fs::path binary = [] {
     Dl_info info;

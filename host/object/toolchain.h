@@ -7,6 +7,8 @@ namespace gcnkit {
 
 // The clang that builds kernels: $GCNKIT_CLANG, the one found when gcnkit was built, or the one on the PATH.
 std::filesystem::path clangPath();
+// The ld.lld that it would run: the one beside it, or else the one on the PATH.
+std::filesystem::path linkerPath();
 
 // The program or shared library that this code is linked into.
 std::filesystem::path gcnkitBinary();

@@ -5,7 +5,7 @@ target_compile_options(gcnkit-cases PRIVATE -O1)
 target_include_directories(gcnkit-cases PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(gcnkit-cases PRIVATE
   GCNKIT_CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}" GCNKIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gcnkit-cases PRIVATE gcnkit_object gcnkit::hip Threads::Threads)
+target_link_libraries(gcnkit-cases PRIVATE gcnkit_snippet gcnkit_object gcnkit::hip Threads::Threads)
 
 add_test(NAME instructions WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND sh -c [[GCNKIT_ARCH="${GCNKIT_ARCH:-all}" exec "$0" exec --device "${DEVICE:-auto}" -- "$1"]]

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <sstream>
 
-#include "instructions/text.h"
-#include "instructions/wrapper.h"
 #include "object/clang.h"
 #include "object/read_file.h"
+#include "snippet/text.h"
+#include "snippet/wrapper.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
@@ -49,14 +49,11 @@ Source writeSource(const std::vector<Case>& cases, const Dialect& dialect) {
       for (const unsigned char letter : file->first) escaped += fmt::format("\\{:03o}", letter);
       source.append(fmt::format(".file {} \"{}\"\n", file->second, escaped), index);
     }
-    source.append(wrapSnippet(cases[index], kernelName(index), file->second), index);
+    source.append(wrapSnippet(cases[index], kernelName(index), file->second, cases[index].text->title.number),
+                  index);
     metadata += kernelMetadata(cases[index], kernelName(index));
   }
-  // The padding keeps a card's instruction prefetch inside the code object.
-  source.text += fmt::format(
-      ".text\n.fill 256, 4, 0xbf800000\n.amdgpu_metadata\n---\namdhsa.version: [1, 2]\n"
-      "amdhsa.target: amdgcn-amd-amdhsa--{}\namdhsa.kernels:\n{}...\n.end_amdgpu_metadata\n",
-      dialect.target->name, metadata);
+  source.text += endOfModule({dialect.target, {}, {}}, metadata);
   return source;
 }
 
@@ -76,7 +73,7 @@ ClangResult assembleFile(const std::string& source, const std::string& output, c
   if (dialect.target->has(Feature::True16)) enable("+real-true16");
   ClangResult assembled = runClang(arguments, scratch);
   if (!assembled.succeeded) return assembled;
-  return runClang({"--target=amdgcn-amd-amdhsa", "-mcpu=" + name, object, "-o", output}, scratch);
+  return runLinker(object, output, scratch);
 }
 
 // Turns each case that clang's messages name into an error, so that the others can still run.

@@ -4,24 +4,10 @@
 
 #include <algorithm>
 
-#include "instructions/text.h"
+#include "snippet/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
-
-unsigned Assignment::elementsPerCell() const {
-  std::size_t most = 0;
-  for (const Cell& cell : cells) most = std::max(most, cell.elements.size());
-  return most;
-}
-
-unsigned Assignment::cellsInMemory(unsigned workItems) const {
-  return place.perLane ? workItems : place.count ? place.count : cells.size();
-}
-
-unsigned Case::offsetOf(Register reg) const {
-  return 4 * (std::lower_bound(record.begin(), record.end(), reg) - record.begin());
-}
 
 std::string Case::error(unsigned line, std::string_view what) const {
   return fmt::format("{}:{}: error: '{}'{} on {}: {}", text->file, line, text->title.text, choices,

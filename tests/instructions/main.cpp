@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "instructions/device.h"
-#include "instructions/text.h"
-#include "instructions/trial.h"
-#include "instructions/wrapper.h"
 #include "object/read_file.h"
+#include "snippet/state.h"
+#include "snippet/text.h"
+#include "snippet/wrapper.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
@@ -134,10 +134,12 @@ void runJob(const Job& job, const Options& options, Report& report) {
     if (options.verbose)
       fmt::print("{}:{}: {}{}\n", text.file, text.title.number, text.title.text, testCase.choices);
     try {
-      // Making a trial reads its values, which is all that can be checked with no device.
+      // Making a state reads its values, which is all that can be checked with no device.
       for (std::size_t at = 0; !loaded && at < testCase.launches.size(); ++at)
-        static_cast<void>(Trial(testCase, at, 0));
+        static_cast<void>(State(testCase, testCase.launches[at], at, 0));
       report.add(loaded ? loaded->run(index) : std::vector<std::string>());
+    } catch (const BadValue& error) {
+      report.add({testCase.error(error.line, error.what())});
     } catch (const InputError& error) {
       report.add({error.what()});
     }
@@ -151,7 +153,7 @@ void printKernels(const std::vector<Job>& jobs, const std::vector<CaseText>& tex
     for (const CaseText& text : texts) {
       for (const Case& testCase : parseCase(text, job.dialect)) {
         fmt::print("; {}{} on {}\n{}\n", text.title.text, testCase.choices, job.dialect.text(),
-                   wrapSnippet(testCase, kernelName(0), 1));
+                   wrapSnippet(testCase, kernelName(0), 1, text.title.number));
       }
     }
   }

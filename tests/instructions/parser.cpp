@@ -7,39 +7,11 @@
 
 #include "instructions/case.h"
 #include "instructions/plan.h"
-#include "instructions/text.h"
+#include "snippet/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
 namespace {
-
-struct ModeKey {
-  std::string_view keys;
-  std::string_view directive;
-  std::string_view values;  // in the order of their encodings
-};
-
-constexpr auto kModeKeys = std::to_array<ModeKey>({
-    {"round round32", "float_round_mode_32", "nearest up down zero"},
-    {"round round64", "float_round_mode_16_64", "nearest up down zero"},
-    {"denorm denorm32", "float_denorm_mode_32", "flush flush_out flush_in keep"},
-    {"denorm denorm64", "float_denorm_mode_16_64", "flush flush_out flush_in keep"},
-    {"ieee", "ieee_mode", "0 1"},
-    {"dx10_clamp", "dx10_clamp", "0 1"},
-    {"fp16_overflow", "fp16_overflow", "0 1"},
-});
-
-std::optional<unsigned> indexOfWord(std::string_view list, std::string_view word) {
-  const auto all = words(list);
-  const auto found = std::ranges::find(all, word);
-  return found == all.end() ? std::nullopt : std::optional<unsigned>(found - all.begin());
-}
-
-std::pair<std::string_view, std::string_view> splitAt(std::string_view text, std::string_view mark) {
-  const auto at = text.find(mark);
-  if (at == text.npos) throw InputError(fmt::format("missing '{}'", mark));
-  return {trim(text.substr(0, at)), trim(text.substr(at + mark.size()))};
-}
 
 // Which value a `let` takes. They are listed in the order of first use, so an unused one costs nothing.
 struct Choice {
@@ -50,9 +22,7 @@ struct Choice {
 class Parser {
  public:
   Parser(const CaseText& text, const Dialect& dialect, std::vector<Choice>& choices)
-      : case_{.text = &text, .dialect = dialect}, choices_(choices) {
-    setMode("denorm=keep");
-  }
+      : case_{Snippet(dialect), &text, {}, {}, {}}, choices_(choices) {}
 
   std::optional<Case> parse() try {
     for (const Line& line : case_.text->lines) {
@@ -61,7 +31,7 @@ class Parser {
       if (passesGuard(text) && !readLine(text)) return std::nullopt;
     }
     line_ = case_.text->title.number;
-    if (case_.snippet.empty()) throw InputError("the case has no snippet");
+    if (case_.lines.empty()) throw InputError("the case has no snippet");
     planLaunches(case_, common_, tables_);
     return std::move(case_);
   } catch (const InputError& error) {
@@ -96,7 +66,7 @@ class Parser {
     else if (keyword == "table") addTable(rest);
     else if (keyword == "let") addLet(rest);
     else if (keyword == "rename") addRename(rest);
-    else if (keyword == "mode") std::ranges::for_each(words(rest), [&](const auto& word) { setMode(word); });
+    else if (keyword == "mode") std::ranges::for_each(words(rest), [&](const auto& word) { case_.setMode(word); });
     else if (keyword == "waves") setWaves(rest);
     else if (keyword == "size") setSize(rest);
     else addRow(line);
@@ -132,7 +102,7 @@ class Parser {
       line += renamed(name);
       if (!text.empty()) line += text[0], text.remove_prefix(1);
     }
-    case_.snippet.push_back({line_, case_.dialect.spell(line)});
+    case_.lines.push_back({line_, case_.dialect.spell(line)});
   }
 
   std::string renamed(std::string_view name) const {
@@ -148,16 +118,9 @@ class Parser {
   void addAssignment(Role role, std::string_view text) {
     const std::string spelt = spellData(text);
     const auto [place, values] = splitAt(spelt, "=");
-    Assignment assignment{role, Place::parse(place, case_.dialect), {}};
-    for (const std::string& value : words(values)) assignment.cells.push_back({line_, split(value, ',')});
-    const std::size_t given = assignment.cells.size();
-    Place& to = assignment.place;
-    if (to.laneMask) to.perLane = given > 1 || mentions(values, "lane");
-    const std::size_t room = to.perLane ? 64 : !to.isMemory() ? 1 : to.count ? to.count : kMaxMemoryBytes;
-    if (given == 0 || given > room) {
-      throw InputError(fmt::format("{} values are given, and {} takes 1 to {}", given, place, room));
-    }
-    common_.push_back(std::move(assignment));
+    std::vector<Cell> cells;
+    for (const std::string& value : words(values)) cells.push_back({line_, split(value, ',')});
+    common_.push_back(Assignment::make(role, Place::parse(place, case_.dialect), std::move(cells)));
   }
 
   void addTable(std::string_view text) {
@@ -198,19 +161,6 @@ class Parser {
     const auto names = words(text);
     if (names.size() != 2) throw InputError("rename takes the old and the new mnemonic");
     renames_[names[0]] = names[1];
-  }
-
-  void setMode(std::string_view setting) {
-    const auto [key, value] = splitAt(setting, "=");
-    bool known = false;
-    for (const ModeKey& mode : kModeKeys) {
-      if (!indexOfWord(mode.keys, key)) continue;
-      const auto encoding = indexOfWord(mode.values, value);
-      if (!encoding) throw InputError(fmt::format("{} is one of: {}", key, mode.values));
-      case_.modes[std::string(mode.directive)] = *encoding;
-      known = true;
-    }
-    if (!known) throw InputError(fmt::format("'{}' is not a mode", key));
   }
 
   void setWaves(std::string_view text) {

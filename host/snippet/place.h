@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "instructions/dialect.h"
-#include "instructions/value.h"
+#include "snippet/dialect.h"
+#include "snippet/value.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 
 enum class Space { Sgpr, Vgpr, Agpr, Scratch, Buffer, Lds };
 
@@ -16,6 +16,8 @@ enum class Space { Sgpr, Vgpr, Agpr, Scratch, Buffer, Lds };
 enum : unsigned { kVcc = 128, kExec = 130, kM0 = 132, kScc };
 constexpr unsigned kFirstWrapperSgpr = 80;
 constexpr unsigned kLastWrapperSgpr = 101;
+constexpr unsigned kBufferResourceSgpr = 88;
+constexpr unsigned kScratchResourceSgpr = 96;
 constexpr unsigned kVectorRegisters = 256;
 constexpr unsigned kMaxMemoryBytes = 1 << 24;
 
@@ -43,4 +45,4 @@ struct Place {
   bool isExec() const { return space == Space::Sgpr && (first == kExec || first == kExec + 1); }
 };
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

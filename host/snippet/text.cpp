@@ -1,13 +1,14 @@
-#include "instructions/text.h"
+#include "snippet/text.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
 #include "target/input_error.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 
 std::string_view trim(std::string_view text) {
   const auto first = text.find_first_not_of(" \t\r");
@@ -20,7 +21,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    depth += (text[at] == '(') - (text[at] == ')');
+    depth += (text[at] == '(' || text[at] == '[') - (text[at] == ')' || text[at] == ']');
     if (depth > 0 || (text[at] == '\t' ? ' ' : text[at]) != separator) continue;
     parts.emplace_back(trim(text.substr(start, at - start)));
     start = at + 1;
@@ -33,6 +34,18 @@ std::vector<std::string> words(std::string_view text) {
   auto parts = split(text, ' ');
   std::erase(parts, "");
   return parts;
+}
+
+std::optional<unsigned> indexOfWord(std::string_view list, std::string_view word) {
+  const auto all = words(list);
+  const auto found = std::ranges::find(all, word);
+  return found == all.end() ? std::nullopt : std::optional<unsigned>(found - all.begin());
+}
+
+std::pair<std::string_view, std::string_view> splitAt(std::string_view text, std::string_view mark) {
+  const auto at = text.find(mark);
+  if (at == text.npos) throw InputError(fmt::format("missing '{}'", mark));
+  return {trim(text.substr(0, at)), trim(text.substr(at + mark.size()))};
 }
 
 bool consume(std::string_view& text, std::string_view prefix) {
@@ -61,4 +74,4 @@ unsigned parseCount(std::string_view text, unsigned limit) {
   return count;
 }
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 
 struct Variables {
   unsigned lane = 0;
@@ -26,4 +26,4 @@ struct Number {
 Number evaluate(std::string_view expression, const Variables& variables);
 bool mentions(std::string_view expression, std::string_view variable);
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

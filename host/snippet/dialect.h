@@ -7,7 +7,7 @@
 
 #include "target/target.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 
 // A target in one wave size: what a case is assembled for.
 struct Dialect {
@@ -28,4 +28,4 @@ std::vector<Dialect> allDialects();
 // Replaces each $NAME and ${NAME} with lookUp(NAME).
 std::string substitute(std::string_view text, const std::function<std::string(const std::string&)>& lookUp);
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

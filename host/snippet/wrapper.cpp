@@ -1,4 +1,4 @@
-#include "instructions/wrapper.h"
+#include "snippet/wrapper.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 //   s[82:83]  EXEC                s[92:95]  the wave's records s101      a temporary
 // Its two VGPRs are ones that no place names, and hold nothing while the snippet runs.
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 namespace {
 
 constexpr unsigned kArgumentBytes = 48;
@@ -35,26 +35,28 @@ std::string scalarName(unsigned index) {
 
 class Wrapper {
  public:
-  Wrapper(const Case& testCase, std::string_view kernel)
-      : case_(testCase), target_(*testCase.dialect.target), kernel_(kernel) {
+  Wrapper(const Snippet& snippet, std::string_view kernel)
+      : snippet_(snippet), target_(*snippet.dialect.target), kernel_(kernel) {
     address_ = unnamedVgprBelow(kVectorRegisters);
     data_ = unnamedVgprBelow(address_);
   }
 
-  std::string write(unsigned fileNumber) {
-    const auto locate = [&](unsigned line) { emit(".loc {} {}", fileNumber, line); };
+  std::string write(unsigned fileNumber, unsigned wrapperLine) {
+    const auto locate = [&](unsigned line) {
+      if (fileNumber != 0) emit(".loc {} {}", fileNumber, line);
+    };
     emit(".text\n.globl {0}\n.p2align 8\n.type {0},@function\n{0}:", kernel_);
-    locate(case_.text->title.number);
+    locate(wrapperLine);
     readArguments();
-    if (case_.ldsBytes > 0) copyLds(true);
+    if (snippet_.ldsBytes > 0) copyLds(true);
     loadRegisters();
-    for (const Line& line : case_.snippet) {
+    for (const Line& line : snippet_.lines) {
       locate(line.number);
       text_ += line.text + '\n';
     }
-    locate(case_.text->title.number);
+    locate(wrapperLine);
     storeRegisters();
-    if (case_.ldsBytes > 0) copyLds(false);
+    if (snippet_.ldsBytes > 0) copyLds(false);
     emit("s_endpgm\n.size {0}, .-{0}", kernel_);
     describeKernel();
     return std::move(text_);
@@ -63,33 +65,32 @@ class Wrapper {
  private:
   template <class... Arguments>
   void emit(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    text_ += case_.dialect.spell(fmt::format(format, std::forward<Arguments>(arguments)...)) + '\n';
+    text_ += snippet_.dialect.spell(fmt::format(format, std::forward<Arguments>(arguments)...)) + '\n';
   }
 
   bool names(Space space, unsigned index) const {
-    return std::ranges::binary_search(case_.record, Register{space, index});
+    return std::ranges::binary_search(snippet_.record, Register{space, index});
   }
   bool needsScratchSetUp() const {
-    return case_.scratchBytes > 0 && !target_.has(Feature::ArchitectedScratch);
+    return snippet_.scratchBytes > 0 && !target_.has(Feature::ArchitectedScratch);
   }
 
   unsigned unnamedVgprBelow(unsigned limit) const {
     while (limit-- > 0) {
       if (!names(Space::Vgpr, limit)) return limit;
     }
-    throw InputError(
-        case_.error(case_.text->title.number, "the wrapper needs two VGPRs that no place names"));
+    throw InputError("the wrapper needs two VGPRs that no place names");
   }
 
   void readArguments() {
     const char* arguments = needsScratchSetUp() ? "s[4:5]" : "s[0:1]";
-    if (case_.ldsBytes > 0) emit("s_load_dwordx4 s[84:87], {}, 0", arguments);
+    if (snippet_.ldsBytes > 0) emit("s_load_dwordx4 s[84:87], {}, 0", arguments);
     emit("s_load_dwordx8 s[88:95], {}, 16", arguments);
     if (needsScratchSetUp()) setUpScratch();
     if (target_.has(Feature::LdsNeedsM0)) emit("s_mov_b32 m0, -1");
     waitForScalarLoads();
-    if (case_.waves == 1) return;
-    emit("v_readfirstlane_b32 s100, v0\ns_mul_i32 s101, s100, {}", case_.recordBytes());
+    if (snippet_.waves == 1) return;
+    emit("v_readfirstlane_b32 s100, v0\ns_mul_i32 s101, s100, {}", snippet_.recordBytes());
     emit("s_add_u32 s92, s92, s101\ns_addc_u32 s93, s93, 0\n$nops");
   }
 
@@ -112,16 +113,16 @@ class Wrapper {
 
   void computeAddress(std::string_view firstLane, unsigned bytesPerLane) {
     emit("v_mbcnt_lo_u32_b32 v{}, -1, {}", address_, firstLane);
-    if (case_.dialect.waveSize == 64) emit("v_mbcnt_hi_u32_b32 v{0}, -1, v{0}", address_);
+    if (snippet_.dialect.waveSize == 64) emit("v_mbcnt_hi_u32_b32 v{0}, -1, v{0}", address_);
     emit("v_mul_u32_u24 v{0}, {1}, v{0}", address_, bytesPerLane);
   }
 
   // Each pass moves one dword for each work-item. That is a power of two bytes, so `or` adds the offset.
   void copyLds(bool in) {
-    if (!in && case_.waves > 1) emit("$barrier");
+    if (!in && snippet_.waves > 1) emit("$barrier");
     if (target_.has(Feature::LdsNeedsM0)) emit("s_mov_b32 m0, -1");
     emit("s_mov_b32 s101, 0\n.L{}_{}:\n$nops", kernel_, in ? "in" : "out");
-    computeAddress(case_.waves > 1 ? "s100" : "0", 4);
+    computeAddress(snippet_.waves > 1 ? "s100" : "0", 4);
     emit("v_or_b32 v{0}, s101, v{0}", address_);
     if (in) {
       emit("buffer_load_dword v{0}, v{1}, s[84:87], $zero offen\n$wait\nds_write_b32 v{1}, v{0}", data_,
@@ -130,15 +131,15 @@ class Wrapper {
       emit("ds_read_b32 v{0}, v{1}\n$wait\nbuffer_store_dword v{0}, v{1}, s[84:87], $zero offen", data_,
            address_);
     }
-    emit("s_add_u32 s101, s101, {}", case_.workItems() * 4);
+    emit("s_add_u32 s101, s101, {}", snippet_.workItems() * 4);
     if (target_.generation >= Generation::Gfx12) emit("$nops");
-    emit("s_cmp_lt_u32 s101, {}\ns_cbranch_scc1 .L{}_{}", case_.ldsBytes, kernel_, in ? "in" : "out");
-    if (in) emit("{}", case_.waves > 1 ? "$barrier" : "$wait");
+    emit("s_cmp_lt_u32 s101, {}\ns_cbranch_scc1 .L{}_{}", snippet_.ldsBytes, kernel_, in ? "in" : "out");
+    if (in) emit("{}", snippet_.waves > 1 ? "$barrier" : "$wait");
   }
 
   void accessRecord(std::string_view direction, unsigned vgpr, Register reg) {
     emit("buffer_{}_dword v{}, v{}, s[92:95], $zero offen offset:{}", direction, vgpr, address_,
-         case_.offsetOf(reg));
+         snippet_.offsetOf(reg));
   }
 
   void accessScratch(std::string_view direction, unsigned index) {
@@ -149,12 +150,12 @@ class Wrapper {
   }
 
   void loadRegisters() {
-    computeAddress("0", case_.recordBytes());
-    emit("s_load_dwordx2 s[82:83], s[92:93], {}", case_.offsetOf({Space::Sgpr, kExec}));
-    for (const Register reg : case_.record) {
+    computeAddress("0", snippet_.recordBytes());
+    emit("s_load_dwordx2 s[82:83], s[92:93], {}", snippet_.offsetOf({Space::Sgpr, kExec}));
+    for (const Register reg : snippet_.record) {
       if (reg.space == Space::Sgpr) {
         if (reg.index == kExec || reg.index == kExec + 1) continue;
-        emit("s_load_dword {}, s[92:93], {}", scalarName(reg.index), case_.offsetOf(reg));
+        emit("s_load_dword {}, s[92:93], {}", scalarName(reg.index), snippet_.offsetOf(reg));
       } else if (reg.space == Space::Vgpr) {
         accessRecord("load", reg.index, reg);
       } else {
@@ -173,15 +174,15 @@ class Wrapper {
   }
 
   void storeRegisters() {
-    const auto wants = [&](unsigned sgpr) { return case_.results.contains({Space::Sgpr, sgpr}); };
+    const auto wants = [&](unsigned sgpr) { return snippet_.results.contains({Space::Sgpr, sgpr}); };
     emit("$wait\n$nops");
     if (wants(kScc)) emit("s_cselect_b32 s80, 1, 0");
     if (wants(kM0)) emit("s_mov_b32 s81, m0");
     if (wants(kExec) || wants(kExec + 1)) emit("s_mov_$b $s82, $exec");
     emit("s_mov_$b $exec, -1");
     if (target_.generation >= Generation::Gfx10) emit("$nops");
-    computeAddress("0", case_.recordBytes());
-    for (const Register reg : case_.results) {
+    computeAddress("0", snippet_.recordBytes());
+    for (const Register reg : snippet_.results) {
       if (reg.space == Space::Sgpr) emit("v_mov_b32 v{}, {}", data_, scalarName(reg.index));
       if (reg.space == Space::Agpr) emit("v_accvgpr_read_b32 v{}, a{}\ns_nop 1", data_, reg.index);
       if (reg.space == Space::Scratch) {
@@ -202,23 +203,23 @@ class Wrapper {
     set("next_free_sgpr", target_.sgprs);
     if (target_.has(Feature::UnifiedVgprFile)) set("accum_offset", kVectorRegisters);
     if (target_.has(Feature::Wave32)) {
-      set("wavefront_size32", case_.dialect.waveSize == 32);
+      set("wavefront_size32", snippet_.dialect.waveSize == 32);
       set("workgroup_processor_mode", 0);  // the waves share a cache, so a barrier orders their accesses
     }
-    if (case_.ldsBytes > 0) set("group_segment_fixed_size", case_.ldsBytes);
-    if (case_.scratchBytes > 0) set("private_segment_fixed_size", case_.scratchBytes);
+    if (snippet_.ldsBytes > 0) set("group_segment_fixed_size", snippet_.ldsBytes);
+    if (snippet_.scratchBytes > 0) set("private_segment_fixed_size", snippet_.scratchBytes);
     if (needsScratchSetUp()) {
       set("user_sgpr_private_segment_buffer", 1);
       set("user_sgpr_flat_scratch_init", 1);
       set("system_sgpr_private_segment_wavefront_offset", 1);
-    } else if (case_.scratchBytes > 0) {
+    } else if (snippet_.scratchBytes > 0) {
       set("enable_private_segment", 1);
     }
-    for (const auto& [name, value] : case_.modes) set(name, value);
+    for (const auto& [name, value] : snippet_.modes) set(name, value);
     emit(".end_amdhsa_kernel");
   }
 
-  const Case& case_;
+  const Snippet& snippet_;
   const Target& target_;
   std::string_view kernel_;
   unsigned address_;
@@ -228,19 +229,28 @@ class Wrapper {
 
 }  // namespace
 
-std::string wrapSnippet(const Case& testCase, std::string_view kernel, unsigned fileNumber) {
-  return Wrapper(testCase, kernel).write(fileNumber);
+std::string wrapSnippet(const Snippet& snippet, std::string_view kernel, unsigned fileNumber,
+                        unsigned wrapperLine) {
+  return Wrapper(snippet, kernel).write(fileNumber, wrapperLine);
 }
 
-std::string kernelMetadata(const Case& testCase, std::string_view kernel) {
-  const Target& target = *testCase.dialect.target;
+std::string kernelMetadata(const Snippet& snippet, std::string_view kernel) {
+  const Target& target = *snippet.dialect.target;
   return fmt::format(
       "- {{.name: {0}, .symbol: {0}.kd, .args: [{{.offset: 0, .size: {1}, .value_kind: by_value}}], "
       ".kernarg_segment_size: {1}, .kernarg_segment_align: 16, .group_segment_fixed_size: {2}, "
       ".private_segment_fixed_size: {3}, .wavefront_size: {4}, .max_flat_workgroup_size: {5}, "
       ".sgpr_count: {6}, .vgpr_count: {7}}}\n",
-      kernel, kArgumentBytes, testCase.ldsBytes, testCase.scratchBytes, testCase.dialect.waveSize,
-      testCase.workItems(), target.sgprs, vgprsAllocated(target));
+      kernel, kArgumentBytes, snippet.ldsBytes, snippet.scratchBytes, snippet.dialect.waveSize,
+      snippet.workItems(), target.sgprs, vgprsAllocated(target));
 }
 
-}  // namespace gcnkit::cases
+std::string endOfModule(const TargetId& target, std::string_view kernels) {
+  // The padding keeps a card's instruction prefetch inside the code object.
+  return fmt::format(
+      ".text\n.fill 256, 4, 0xbf800000\n.amdgpu_metadata\n---\namdhsa.version: [1, 2]\n"
+      "amdhsa.target: amdgcn-amd-amdhsa--{}\namdhsa.kernels:\n{}...\n.end_amdgpu_metadata\n",
+      target.text(), kernels);
+}
+
+}  // namespace gcnkit::snippet

@@ -1,4 +1,4 @@
-#include "instructions/value.h"
+#include "snippet/value.h"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,10 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "instructions/text.h"
+#include "snippet/text.h"
 #include "target/input_error.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 namespace {
 
 // These conversions share no code with the emulator's, which they are used to test.
@@ -79,12 +79,21 @@ Type Type::parse(std::string_view text) {
   return type;
 }
 
+std::string Type::number(std::uint64_t pattern) const {
+  if (!isFloat())
+    return isSigned && (pattern & signBit(*this)) ? fmt::format("-{}", -pattern & mask())
+                                                  : std::to_string(pattern);
+  const double value = decodeFloat(*this, pattern);
+  if (!std::isfinite(value) || value == std::trunc(value))
+    return bits == 64 ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
+  for (int digits = 1;; ++digits) {
+    std::string text = fmt::format("{:.{}g}", value, digits);
+    if (encodeFloat(*this, std::strtod(text.c_str(), nullptr)) == pattern) return text;
+  }
+}
+
 std::string Type::describe(std::uint64_t pattern) const {
-  if (bits == 1) return std::to_string(pattern);
-  const std::string hex = fmt::format("0x{:0{}x}", pattern, bits / 4);
-  if (isFloat()) return fmt::format("{} ({:.{}g})", hex, decodeFloat(*this, pattern), bits == 64 ? 17 : 9);
-  if (isSigned && (pattern & signBit(*this))) return fmt::format("{} (-{})", hex, -pattern & mask());
-  return fmt::format("{} ({})", hex, pattern);
+  return bits == 1 ? number(pattern) : fmt::format("0x{:0{}x} ({})", pattern, bits / 4, number(pattern));
 }
 
 Value Value::parse(std::string_view text, Type type, const Variables& variables, std::uint64_t before) {
@@ -126,4 +135,4 @@ bool isBitPattern(std::string_view text) {
          text.find_first_not_of("0123456789abcdefABCDEF") == text.npos;
 }
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "instructions/expression.h"
+#include "snippet/expression.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 
 struct Type {
   unsigned bits = 32;
@@ -18,6 +18,8 @@ struct Type {
   static Type parse(std::string_view text);
   bool isFloat() const { return fractionBits != 0; }
   std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - bits); }
+  // What the bit pattern means, in the fewest digits that give it back.
+  std::string number(std::uint64_t pattern) const;
   // The bit pattern and what it means, as in "0x3fc00000 (1.5)".
   std::string describe(std::uint64_t pattern) const;
 };
@@ -38,4 +40,4 @@ struct Value {
 // Whether the text is a hex or binary integer and nothing else.
 bool isBitPattern(std::string_view text);
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

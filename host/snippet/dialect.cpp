@@ -1,13 +1,13 @@
-#include "instructions/dialect.h"
+#include "snippet/dialect.h"
 
 #include <fmt/core.h>
 
 #include <cctype>
 
-#include "instructions/text.h"
+#include "snippet/text.h"
 #include "target/input_error.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 namespace {
 
 // The first and last target that a target's or a generation's name covers.
@@ -119,4 +119,4 @@ std::string substitute(std::string_view text, const std::function<std::string(co
   return result += text;
 }
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

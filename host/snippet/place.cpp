@@ -1,13 +1,13 @@
-#include "instructions/place.h"
+#include "snippet/place.h"
 
 #include <fmt/core.h>
 
 #include <array>
 
-#include "instructions/text.h"
+#include "snippet/text.h"
 #include "target/input_error.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 namespace {
 
 constexpr auto kSpecialRegisters =
@@ -81,4 +81,4 @@ Place Place::parse(std::string_view text, const Dialect& dialect) try {
   throw InputError(fmt::format("bad place '{}': {}", text, error.what()));
 }
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet

@@ -1,4 +1,4 @@
-#include "instructions/expression.h"
+#include "snippet/expression.h"
 
 #include <fmt/core.h>
 
@@ -9,10 +9,10 @@
 #include <limits>
 #include <string>
 
-#include "instructions/text.h"
+#include "snippet/text.h"
 #include "target/input_error.h"
 
-namespace gcnkit::cases {
+namespace gcnkit::snippet {
 namespace {
 
 struct Operator {
@@ -174,6 +174,9 @@ class Evaluator {
 }  // namespace
 
 Number evaluate(std::string_view expression, const Variables& variables) {
+  constexpr std::size_t kLongest = 2000;  // which bounds the recursion
+  if (expression.size() > kLongest)
+    throw InputError(fmt::format("a value is longer than {} characters", kLongest));
   return Evaluator(expression, variables).whole();
 }
 
@@ -186,4 +189,4 @@ bool mentions(std::string_view expression, std::string_view variable) {
   return false;
 }
 
-}  // namespace gcnkit::cases
+}  // namespace gcnkit::snippet
