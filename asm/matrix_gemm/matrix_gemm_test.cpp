@@ -23,7 +23,7 @@ void check(KernelTest& test, const Sizes& sizes, const Halves& a, const Halves& 
 // The units differ in how they order and round a sum, but small whole numbers add up exactly in all of them.
 void checkRandom(KernelTest& test, const Sizes& sizes) {
   const auto matrix = [&](std::size_t rows) {
-    const std::vector<std::int8_t> whole = test.uniformValues<std::int8_t>(rows * sizes[2], -16, 16);
+    const std::vector<short> whole = test.uniformValues<short>(rows * sizes[2], -16, 16);
     return Halves(whole.begin(), whole.end());
   };
   const Halves a = matrix(sizes[0]);
