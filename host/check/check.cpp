@@ -13,7 +13,8 @@ namespace check {
 namespace {
 
 constexpr void (*kFamilies[])(const Subject&, Findings&) = {
-    checkFlow, checkWaits, checkSpareWaits, checkDescriptor, checkWaveSize, checkValues, checkXnack,
+    checkFlow,     checkWaits,  checkSpareWaits, checkDescriptor,
+    checkWaveSize, checkValues, checkXnack,      checkHazards,
 };
 
 // Instructions that .rept or a loop in a compiler made from one line are one site.

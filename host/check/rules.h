@@ -46,5 +46,6 @@ void checkDescriptor(const Subject& subject, Findings& findings);
 void checkWaveSize(const Subject& subject, Findings& findings);
 void checkValues(const Subject& subject, Findings& findings);
 void checkXnack(const Subject& subject, Findings& findings);
+void checkHazards(const Subject& subject, Findings& findings);
 
 }  // namespace gcnkit::check

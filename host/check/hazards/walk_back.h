@@ -1,0 +1,47 @@
+#pragma once
+
+#include <llvm/ADT/SmallSet.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <utility>
+
+#include "check/graph.h"
+
+namespace gcnkit::check::hazards {
+
+// No pipeline holds an instruction while this many more are issued. The limit keeps the walks linear.
+inline constexpr unsigned kFarthest = 256;
+
+// Follows every path that leads to `from`, backwards, for as long as visit(State&, const Node&) returns true.
+// Each path has its own state, and paths that meet with equal states go on as one.
+template <class State, class Visit>
+void walkBack(const Graph& graph, const Node& from, const State& start, Visit visit) {
+  struct Path {
+    const Node* last;
+    State state;
+    unsigned length;
+  };
+  const auto follow = [&](Path& path) {
+    const Node* first = graph.blocks()[path.last->block].nodes.data();
+    while (path.last != first) {
+      if (++path.length > kFarthest || !visit(path.state, *--path.last)) return false;
+    }
+    return true;
+  };
+  Path path{&from, start, 0};
+  if (!follow(path)) return;
+
+  llvm::SmallVector<Path, 8> open{path};
+  llvm::SmallSet<std::pair<u32, State>, 8> seen;
+  for (std::size_t next = 0; next < open.size(); ++next) {
+    const Path reached = open[next];
+    for (const u32 index : graph.blocks()[reached.last->block].predecessors) {
+      const Block& block = graph.blocks()[index];
+      if (block.successors.size() > 1 && !seen.insert({index, reached.state}).second) continue;
+      path = {&block.nodes.back(), reached.state, reached.length + 1};
+      if (path.length <= kFarthest && visit(path.state, *path.last) && follow(path)) open.push_back(path);
+    }
+  }
+}
+
+}  // namespace gcnkit::check::hazards
