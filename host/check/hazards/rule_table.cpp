@@ -40,6 +40,7 @@ constexpr Pattern kDotWrites{Dot | Write};
 
 constexpr std::string_view kRead = "{} is read";
 constexpr std::string_view kOverwritten = "{} is overwritten";
+constexpr std::string_view kPartlyOverwritten = "{} is partly overwritten";
 constexpr std::string_view kAsAOrB = "{} is read as a matrix operand";
 constexpr std::string_view kAsC = "{} is read as C";
 constexpr std::string_view kLanes = "{} is used";
@@ -88,8 +89,10 @@ constexpr Rule kRules[] = {
   // Results that are forwarded late
   {"hazard-transcendental", kCdna3On, {Transcendental | Write}, {Valu | Read | Vector, Transcendental}, 1, kRead},
   {"hazard-transcendental", Rdna3,    {Transcendental | Write}, {Valu | Read | Vector}, 6, kRead, Always, {}, Clock::Results},
+  {"hazard-transcendental", kCdna3On, {Transcendental | Write}, {Valu | Partial, Transcendental}, 1, kPartlyOverwritten, Always, kOnlyLlvm},
+  {"hazard-transcendental", Rdna3,    {Transcendental | Write}, {Valu | Partial}, 6, kPartlyOverwritten, Always, kOnlyLlvm, Clock::Results},
   {"hazard-partial-result", kCdna3On, {ShiftsResult | Write},   {Valu | Read | Vector},            1, kRead},
-  {"hazard-partial-result", kCdna3On, {ShiftsResult | Write},   {Valu | Write | Vector | Partial}, 1, "{} is partly overwritten"},
+  {"hazard-partial-result", kCdna3On, {ShiftsResult | Write},   {Valu | Write | Vector | Partial}, 1, kPartlyOverwritten},
   {"hazard-partial-result", kCdna3On, {ShiftsResult | Write},   {Valu | Write | Vector, Partial},  1, kOverwritten, Always, kOnlyLlvm},
   {"hazard-dot", kCdna2On, kDotWrites, {Read | Vector, Matrix},            3, kRead, OtherOpcode},
   {"hazard-dot", kCdna2On, kDotWrites, {Write | Vector, Matrix},           3, kOverwritten, OtherOpcode},

@@ -38,14 +38,15 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 bool shiftsResult(const Instruction& instruction, const isa::Effects& effects) {
   const std::string_view name = instruction.mnemonic;
   if (const isa::Modifier* select = instruction.findModifier("dst_sel")) return select->value != "DWORD";
-  if (name.starts_with("v_cvt_scalef32") && contains(name, "pk_fp4_")) return true;
+  if (name.starts_with("v_cvt_scalef32_sr_pk_fp4_")) return true;
   const isa::Modifier* select = instruction.findModifier("op_sel");
   const bool packed = name.starts_with("v_pk_") || contains(name, "_mix") || effects.has(Trait::Matrix) ||
                       effects.has(Trait::Dot);
   if (select == nullptr || packed) return false;
   // The last place is the result's, and so is the one before it where the result is a byte.
   const std::vector<unsigned> places = select->list();
-  const bool makesByte = contains(name, "_sr_fp8_") || contains(name, "_sr_bf8_");
+  const bool makesByte =
+      contains(name, "_sr_fp8_") || contains(name, "_sr_bf8_") || contains(name, "_pk_fp4_");
   return !places.empty() && (places.back() != 0 || (makesByte && places.size() == 4 && places[2] != 0));
 }
 
