@@ -107,7 +107,7 @@ void Distances::meet(Path& path, Shortfall pair, const Node& second, std::vector
   }
   // MFMAs finish in order, so the nearest one that touches a register answers for those before it.
   if (earlier.has(Matrix | Write)) path.rules &= ~afterMatrixWrite_;
-  if (earlier.has(Matrix | Accumulator)) path.rules &= ~afterMatrixRead_;
+  if (earlier.has(Xdl | Accumulator)) path.rules &= ~afterMatrixRead_;
   if (replaces(earlier, *pair.later)) path.marks |= kReplaced;
 }
 

@@ -30,7 +30,7 @@ constexpr unsigned kSgprs = isa::kM0;  // M0 and EXEC are safe
 bool isVcc(unsigned index) { return index / 2 == isa::kVcc / 2; }
 u16 vectorCounterOf(unsigned index) { return isVcc(index) ? depctr::kVaVcc : depctr::kVaSdst; }
 
-// What may have cleared an exposure to a lane mask. LLVM 22 does not trust the first, and cannot see past the
+// What may have removed a hazard. LLVM 22 does not trust the first, and cannot see past the
 // second.
 enum Doubt : u8 { kOtherRead = 1, kCall = 2, kCleared = kOtherRead | kCall };
 
@@ -58,6 +58,8 @@ struct State {
   std::array<Exposure, kSgprs> exposures;
   std::vector<Write> writes;  // not yet waited for; one for each register and counter
 
+  bool hasCalled = false;
+
   bool add(const Write& write) {
     const auto known = std::ranges::find_if(writes, [&](const Write& other) {
       return other.index == write.index && other.counter == write.counter;
@@ -72,7 +74,8 @@ struct State {
   }
 
   bool join(const State& other) {
-    bool changed = false;
+    bool changed = other.hasCalled && !hasCalled;
+    hasCalled |= other.hasCalled;
     for (unsigned index = 0; index < kSgprs; ++index)
       changed |= exposures[index].join(other.exposures[index]);
     for (const Write& write : other.writes) changed |= add(write);
@@ -98,10 +101,7 @@ u16 countersWaitedBy(const Decoded& decoded) {
   for (const u16 field : {depctr::kSaSdst, depctr::kVaVcc, depctr::kVaSdst}) {
     if ((immediate & field) == 0) counters |= field;
   }
-  // A scalar read waits for the vector unit's writes.
-  for (const Access& read : effects.reads) {
-    if (read.first < kSgprs) counters |= vectorCounterOf(read.first);
-  }
+
   return counters;
 }
 
@@ -113,8 +113,10 @@ class Analysis {
   void step(State& state, const Node& node) const {
     const isa::Effects& effects = node.effects();
     state.wait(node.callsUnknown ? kSgprCounters : waits_[node] | needed(state, node, true));
+    if (effects.pipe <= Pipe::ScalarAlu) readAsScalar(state, node);
     if (effects.flow == isa::Flow::Call || effects.flow == isa::Flow::Jump) {
       if (design_.onlyMasks) doubtAll(state, kCall);
+      state.hasCalled = true;
       return;
     }
     const bool readsSgpr =
@@ -157,7 +159,8 @@ class Analysis {
 
  private:
   bool conflicts(const Write& write, const Node& node) const {
-    return node.effects().pipe <= Pipe::VectorAlu && (write.counter & waits_[node]) == 0 &&
+    const Pipe pipe = node.effects().pipe;
+    return (pipe == Pipe::VectorAlu || (pipe <= Pipe::ScalarAlu && write.counter == depctr::kSaSdst)) &&
            std::ranges::any_of(node.effects().reads,
                                [&](const Access& read) { return read.covers(write.index); });
   }
@@ -168,6 +171,19 @@ class Analysis {
       if ((write.exposure.certain() || !onlyCertain) && conflicts(write, node)) counters |= write.counter;
     }
     return counters;
+  }
+
+  // A scalar read waits for the vector unit's writes. On RDNA 4, LLVM counts on that only where it takes the
+  // register to be exposed, as all are once there has been a call.
+  void readAsScalar(State& state, const Node& node) const {
+    for (const Access& read : node.effects().reads) {
+      if (read.first >= kSgprs) continue;
+      const u16 counter = vectorCounterOf(read.first);
+      if (design_.onlyMasks || state.hasCalled || state.exposures[read.first].certain()) state.wait(counter);
+      for (Write& write : state.writes) {
+        if (write.counter == counter) write.exposure.doubts = kOtherRead;
+      }
+    }
   }
 
   static void doubtAll(State& state, Doubt doubt) {
