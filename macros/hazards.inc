@@ -72,6 +72,16 @@
   .endif
 .endm
 
+;; Goes after `v_accvgpr_write`, before anything reads the AGPR, and after `v_accvgpr_read`, before a matrix or memory
+;; instruction reads the VGPR.
+.macro accumulator_ready
+  .if has_agprs && !has_unified_vgpr_file
+    s_nop 2
+  .elseif has_agprs
+    s_nop 1
+  .endif
+.endm
+
 ;; Goes after a scalar instruction that writes EXEC. It includes what `salu` adds.
 .macro exec_ready
   .if hazard_wave64_masks

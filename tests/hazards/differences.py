@@ -9,17 +9,26 @@ LINE = rf"\w{REST}"
 # instruction that gcnkit reports, or in place of the wait that it does not miss.
 STRICTER: dict[str, tuple[str, str]] = {
     "store data with a scalar offset": ("gfx942|gfx950", r"buffer_store_dwordx4 [^|]*, s\d+ offen \| >> v_"),
-    "a load to LDS is a memory instruction too": ("gfx908", rf"v_accvgpr_{REST}({LINE})?>> buffer_load[^|]* lds"),
+    "a load to LDS is a memory instruction too": (
+        "gfx908",
+        rf"v_accvgpr_{REST}({LINE})?>> buffer_load[^|]* lds",
+    ),
 }
 LAXER: dict[str, tuple[str, str]] = {
     "EXEC before a memory instruction": ("gfx[89].*", r"v_cmpx.*>> s_nop \d \| (buffer|flat|global)_"),
     "a load before DPP": ("gfx[89].*", rf"(ds_read|buffer_load){REST}({LINE})?>> s_nop \d \| \w+_dpp"),
     "packed math taken for op_sel": ("gfx942|gfx950", rf"v_(pk_|dot){REST}>> s_nop 0"),
     "a load to LDS taken for a VALU": ("gfx942|gfx950", r">> s_nop 0 \| buffer_load[^|]* lds"),
-    "two writes of one AGPR": ("gfx908", rf"v_accvgpr_write{REST}({LINE}){{0,2}}>> s_nop \d \| v_accvgpr_write"),
+    "two writes of one AGPR": (
+        "gfx908",
+        rf"v_accvgpr_write{REST}({LINE}){{0,2}}>> s_nop \d \| v_accvgpr_write",
+    ),
     "one MFMA is taken for another": ("gfx908", rf"v_mfma.*v_mfma{REST}({LINE})*>> s_nop"),
     "already reported at a load to LDS": ("gfx908", rf"v_accvgpr_{REST}buffer_load[^|]* lds \| >> s_nop 0"),
-    "something else waits before the read": ("gfx1100", r">> s_waitcnt_depctr (?!depctr_va_vdst).*\| (s_|buffer_)"),
+    "something else waits before the read": (
+        "gfx1100",
+        r">> s_waitcnt_depctr (?!depctr_va_vdst).*\| (s_|buffer_)",
+    ),
 }
 
 

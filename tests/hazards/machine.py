@@ -29,7 +29,11 @@ IMPLICIT_OPERANDS = [
     (r"^DS_(?!.*gfx9)|_LDS_|^S_MOVREL|^S_SENDMSG", "implicit $m0"),
     (r"^FLAT", "implicit $flat_scr"),
 ]
-RESULT_COUNTS = [(r"STORE|DS_WRITE|_LDS_|^V_CMP.*e32|^S_SETREG|^S_SENDMSG", 0), (r"SWAP|ADDC|DIV_SCALE", 2), ("", 1)]
+RESULT_COUNTS = [
+    (r"STORE|DS_WRITE|_LDS_|^V_CMP.*e32|^S_SETREG|^S_SENDMSG", 0),
+    (r"SWAP|ADDC|DIV_SCALE", 2),
+    ("", 1),
+]
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,9 @@ class Machine:
         encodings = [(0xD3800000, sources), (0xD3808000, sources), (0xCC004000, sources | 3 << 27)]
         words = [(first | opcode << 16, second) for opcode in range(128) for first, second in encodings]
         text = "".join(f"[{' '.join(map(hex, (a | b << 32).to_bytes(8, 'little')))}]\n" for a, b in words)
-        lines = re.findall(r"v_(?:mfma|smfmac|s?wmma)\w+x\w+ .*", self.run("llvm-mc", text, "-disassemble").stdout)
+        lines = re.findall(
+            r"v_(?:mfma|smfmac|s?wmma)\w+x\w+ .*", self.run("llvm-mc", text, "-disassemble").stdout
+        )
 
         def blank(register: re.Match[str]) -> str:
             return f"{{{register[1]}{int(register[2]) + 1 if register[2] else ''}}}"
@@ -91,12 +97,20 @@ class Machine:
 
     def pad(self, sequences: list[list[str]]) -> list[list[str]]:
         """Takes machine IR, and gives assembly with all that LLVM inserts."""
-        functions = "".join(f"  define amdgpu_cs void @f{n}() {{ ret void }}\n" for n in range(len(sequences)))
+        functions = "".join(
+            f"  define amdgpu_cs void @f{n}() {{ ret void }}\n" for n in range(len(sequences))
+        )
         bodies = "".join(
-            f"---\nname: f{n}\nbody: |\n  bb.0:\n" + "".join(f"    {line}\n" for line in [*lines, "S_ENDPGM 0"])
+            f"---\nname: f{n}\nbody: |\n  bb.0:\n"
+            + "".join(f"    {line}\n" for line in [*lines, "S_ENDPGM 0"])
             for n, lines in enumerate(sequences)
         )
-        options = ["-x=mir", "-start-before=post-RA-hazard-rec", "-amdgpu-enable-delay-alu=0", "-asm-verbose=0"]
+        options = [
+            "-x=mir",
+            "-start-before=post-RA-hazard-rec",
+            "-amdgpu-enable-delay-alu=0",
+            "-asm-verbose=0",
+        ]
         result = self.run("llc", f"--- |\n{functions}{bodies}", *options)
         if result.returncode != 0:
             raise RuntimeError(f"llc failed for {self.target}:\n{result.stderr}")

@@ -19,7 +19,11 @@ from machine import Machine
 TARGETS = "gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201".split()
 PADDING = re.compile(r"s_nop|s_waitcnt_depctr|s_wait_alu|v_nop|v_mov_b32_e32")
 MATRIX = re.compile(r"v_(mfma|smfmac|s?wmma)")
-FORMS = [line for line in Path(__file__).with_name("forms.txt").read_text().splitlines() if not line.startswith("#")]
+FORMS = [
+    line
+    for line in Path(__file__).with_name("forms.txt").read_text().splitlines()
+    if not line.startswith("#")
+]
 
 # (severity, line within the sequence, message)
 Report = tuple[str, int, str]
@@ -41,7 +45,9 @@ def draw_sequences(machine: Machine, count: int, rng: random.Random) -> tuple[li
     forms = FORMS + machine.matrix_forms()
     lines = {form: [instantiate(form, machine, rng) for _ in range(12)] for form in forms}
     translated = machine.translate(sorted({line for some in lines.values() for line in some}))
-    choices = {form: [translated[line] for line in some if line in translated] for form, some in lines.items()}
+    choices = {
+        form: [translated[line] for line in some if line in translated] for form, some in lines.items()
+    }
     usable = [form for form in forms if choices[form]]
     matrix = [form for form in usable if MATRIX.match(form)]
     others = [form for form in usable if form not in matrix]
@@ -51,6 +57,7 @@ def draw_sequences(machine: Machine, count: int, rng: random.Random) -> tuple[li
         share = 0.4 if first in matrix else 0.1 if matrix else 0
         length = rng.choice([2, 3, 4, 7] if machine.is_rdna else [1, 1, 2, 3])
         rest = [rng.choice(matrix if rng.random() < share else others) for _ in range(length)]
+        rest[0] = first if rng.random() < 0.15 else rest[0]
         sequences.append([rng.choice(choices[form]) for form in [first, *rest]])
     return sequences, set(usable)
 
@@ -70,7 +77,11 @@ def check(gcnkit: Path, machine: Machine, sequences: list[list[str]]) -> dict[in
         lines += [*sequence, "s_endpgm", f".L{number}:"]
     unified = machine.target in TARGETS[4:7]
     lines += ["s_endpgm", ".rodata", ".p2align 6", ".amdhsa_kernel k", ".amdhsa_next_free_sgpr 32"]
-    lines += [".amdhsa_next_free_vgpr 256", ".amdhsa_accum_offset 128" if unified else "", ".end_amdhsa_kernel"]
+    lines += [
+        ".amdhsa_next_free_vgpr 256",
+        ".amdhsa_accum_offset 128" if unified else "",
+        ".end_amdhsa_kernel",
+    ]
     lines += [".amdgpu_metadata", "amdhsa.version: [1, 2]", "amdhsa.kernels:"]
     lines += [
         "- {.name: k, .symbol: k.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 8, .sgpr_count: 32, "
@@ -82,7 +93,9 @@ def check(gcnkit: Path, machine: Machine, sequences: list[list[str]]) -> dict[in
         source = Path(folder, "sequences.s")
         source.write_text("\n".join(lines))
         command = [str(gcnkit), "check", str(source), "--arch", machine.target, "--json"]
-        result = subprocess.run(command + ["--wave64"] * (machine.wave_size == 64), capture_output=True, text=True)
+        result = subprocess.run(
+            command + ["--wave64"] * (machine.wave_size == 64), capture_output=True, text=True
+        )
     if result.returncode not in (0, 1):
         raise RuntimeError(result.stderr[:2000])
     reports = defaultdict(set)
@@ -101,7 +114,12 @@ def compare(gcnkit: Path, machine: Machine, sequences: list[list[str]], tally: C
     # On RDNA 3, LLVM waits after a write without looking for a read, so each sequence ends by reading.
     readers = [f"v_not_b32 v200, {sgpr}" for sgpr in "s0 s1 s2 s3 vcc_lo vcc_hi".split()]
     padded = [lines + readers * (machine.target == "gfx1100") for lines in machine.pad(sequences)]
-    waits = [(n, place) for n, lines in enumerate(padded) for place, line in enumerate(lines) if PADDING.match(line)]
+    waits = [
+        (n, place)
+        for n, lines in enumerate(padded)
+        for place, line in enumerate(lines)
+        if PADDING.match(line)
+    ]
     reports = check(gcnkit, machine, padded + [weakened(padded[number], place) for number, place in waits])
     unexplained = []
 

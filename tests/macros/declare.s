@@ -156,7 +156,9 @@
     v_accvgpr_write_b32 a[acc], 7
     v_accvgpr_write_b32 a[acc+4], 9
     .irp index, 0, 4
+      accumulator_ready
       v_accvgpr_read_b32 v[value], a[acc+\index]
+      accumulator_ready
       report v[value]
     .endr
   .end_kernel

@@ -14,19 +14,16 @@ using namespace tag;
 enum Mark : u8 {
   kDgemm = 1,
   kAccMove = 2,
-  kCall = 4,
-  kTranscendental = 8,
-  kReplaced = 16,  // another unit has since written all that the later instruction touches
-  kProbe = 32,
+  kTranscendental = 4,
+  kReplaced = 8,  // another unit has since written all that the later instruction touches
+  kProbe = 16,
 };
 
 constexpr auto kResults = static_cast<unsigned>(Clock::Results);
 
-u8 marksOf(const Node& node, Tags tags) {
-  const isa::Flow flow = node.effects().flow;
+u8 marksOf(Tags tags) {
   return ((tags & Dgemm) != 0 ? kDgemm : 0) | ((tags & (AccRead | AccWrite)) != 0 ? kAccMove : 0) |
-         ((tags & Transcendental) != 0 ? kTranscendental : 0) |
-         (flow == isa::Flow::Call || flow == isa::Flow::Jump ? kCall : 0);
+         ((tags & Transcendental) != 0 ? kTranscendental : 0);
 }
 
 bool sameRange(const Touch& one, const Touch& other) {
@@ -42,6 +39,7 @@ bool replaces(const Touch& earlier, const Touch& later) {
 
 Distances::Distances(const Subject& subject)
     : graph_(subject.graph),
+      compiledCalls_(graph_),
       rules_(rulesOf(subject.target)),
       profiles_(graph_, [&](const Decoded& decoded) { return match(decoded, subject.target); }) {
   for (unsigned index = 0; index < rules_.size(); ++index) {
@@ -63,7 +61,7 @@ Distances::Distances(const Subject& subject)
     const u8 vector = (profile.tags & Valu) != 0;
     const u8 work = (profile.tags & (Valu | VectorNop)) == Valu;
     const u8 results = (profile.tags & Drains) != 0 ? kLongest : vector;
-    steps_.push_back({{profile.waitStates, vector, work, results}, marksOf(node, profile.tags)});
+    steps_.push_back({{profile.waitStates, vector, work, results}, marksOf(profile.tags)});
   }
 }
 
@@ -88,7 +86,7 @@ void Distances::findShortfalls(const Node& node, std::vector<Shortfall>& found) 
     const RuleSet rules = later.ends & started_;
     if (rules == 0) continue;
     walkBack(graph_, node, Path{rules}, [&](Path& path, const Node& first) {
-      if (first.callsUnknown) return false;
+      if (compiledCalls_.contains(first)) return false;
       for (const Touch& earlier : profiles_[first].touches) {
         if (earlier.overlaps(later))
           meet(path, {.first = &first, .earlier = &earlier, .later = &later}, node, found);
@@ -120,7 +118,6 @@ bool Distances::judge(const Path& path, Shortfall& pair, const Node& second) con
 
   pair.crossesProbe = (path.marks & kProbe) != 0;
   pair.doubt = rule.doubt;
-  if ((path.marks & kCall) != 0) pair.doubt = kAcrossCall;
   if ((path.marks & kReplaced) != 0) pair.doubt = "another unit writes it in between, but LLVM still waits";
   switch (rule.condition) {
     case If::Always: return true;

@@ -2,14 +2,11 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "check/hazards/compiled_calls.h"
 #include "check/hazards/rule_table.h"
 #include "check/rules.h"
 
 namespace gcnkit::check::hazards {
-
-// Why a rule may not bite on one path.
-inline constexpr std::string_view kAcrossCall =
-    "a call or a return lies between them, where LLVM does not wait";
 
 // Two instructions that are closer than a rule allows, on some path.
 struct Shortfall {
@@ -31,6 +28,7 @@ class Distances {
   explicit Distances(const Subject& subject);
 
   const Profile& profile(const Node& node) const { return profiles_[node]; }
+  const CompiledCalls& compiledCalls() const { return compiledCalls_; }
   // The farthest that any rule reaches in wait states.
   unsigned reach() const { return reach_; }
   // Appends those that end at `node`.
@@ -66,6 +64,7 @@ class Distances {
   void pass(Path& path, const Node& node) const;
 
   const Graph& graph_;
+  CompiledCalls compiledCalls_;
   std::vector<const Rule*> rules_;
   RuleSet started_ = 0;                                        // anywhere in the kernel
   llvm::DenseMap<Tags, std::pair<RuleSet, RuleSet>> matches_;  // what such a touch starts and ends
@@ -81,7 +80,7 @@ class Distances {
 void checkDistances(const Subject& subject, Distances& distances, Findings& findings);
 void checkSpareNops(const Subject& subject, Distances& distances, Findings& findings);
 void checkExecForwarding(const Subject& subject, const Distances& distances, Findings& findings);
-void checkSgprReuse(const Subject& subject, Findings& findings);
+void checkSgprReuse(const Subject& subject, const CompiledCalls& compiledCalls, Findings& findings);
 
 // "s_nop 2", or several where one is not enough.
 std::string spellNops(unsigned waitStates);

@@ -1,7 +1,4 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <optional>
 
 #include "check/hazards/distances.h"
 #include "check/hazards/walk_back.h"
@@ -22,7 +19,6 @@ struct Path {
   const Node* execWrite = nullptr;
   u8 written = 0;  // one bit for each touch of the reader
   u8 passed = 0;   // vector instructions, since the reader or the newer write
-  bool acrossCall = false;
 
   auto operator<=>(const Path&) const = default;
 };
@@ -46,15 +42,12 @@ bool writesExec(const Profile& profile) {
 }
 
 Finding describe(const Subject& subject, const Node& reader, const Node& olderWrite, const Path& path) {
-  return {.severity = path.acrossCall ? Severity::Warning : Severity::Error,
-          .rule = "hazard-exec-forwarding",
+  return {.rule = "hazard-exec-forwarding",
           .address = reader.address,
           .message = "two sources are read too soon after being written on either side of a change of EXEC",
           .notes = {{olderWrite.address, "one is written here"},
                     {path.execWrite->address, "EXEC changes here"},
-                    {path.newerWrite->address, path.acrossCall
-                                                   ? fmt::format("the other is written here; {}", kAcrossCall)
-                                                   : "the other is written here"}},
+                    {path.newerWrite->address, "the other is written here"}},
           .fix = depctr::spell(depctr::kVaVdst, subject.target)};
 }
 
@@ -68,10 +61,8 @@ void checkExecForwarding(const Subject& subject, const Distances& distances, Fin
     if (std::ranges::count_if(reader.touches, isSource) < 2) continue;
     walkBack(subject.graph, node, Path{}, [&](Path& path, const Node& earlier) {
       const Profile& profile = distances.profile(earlier);
-      if (earlier.callsUnknown || (profile.tags & Drains) != 0) return false;
+      if (distances.compiledCalls().contains(earlier) || (profile.tags & Drains) != 0) return false;
       if ((profile.tags & Valu) == 0) {
-        const isa::Flow flow = earlier.effects().flow;
-        path.acrossCall |= flow == isa::Flow::Call || flow == isa::Flow::Jump;
         if (path.newerWrite != nullptr && path.execWrite == nullptr && writesExec(profile))
           path.execWrite = &earlier;
         return true;

@@ -54,7 +54,7 @@ void checkHazards(const Subject& subject, Findings& findings) {
   hazards::Distances distances(subject);
   hazards::checkDistances(subject, distances, findings);
   hazards::checkExecForwarding(subject, distances, findings);
-  hazards::checkSgprReuse(subject, findings);
+  hazards::checkSgprReuse(subject, distances.compiledCalls(), findings);
   hazards::checkWideShifts(subject, findings);
   hazards::checkVgprRelease(subject, findings);
   if (subject.options.pedantic) hazards::checkSpareNops(subject, distances, findings);

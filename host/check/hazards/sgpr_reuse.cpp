@@ -30,19 +30,18 @@ constexpr unsigned kSgprs = isa::kM0;  // M0 and EXEC are safe
 bool isVcc(unsigned index) { return index / 2 == isa::kVcc / 2; }
 u16 vectorCounterOf(unsigned index) { return isVcc(index) ? depctr::kVaVcc : depctr::kVaSdst; }
 
-// What may have removed a hazard. LLVM 22 does not trust the first, and cannot see past the
-// second.
-enum Doubt : u8 { kOtherRead = 1, kCall = 2, kCleared = kOtherRead | kCall };
-
 struct Exposure {
-  const Node* reader = nullptr;
-  u8 doubts = kCleared;
+  enum Level : u8 { None, Doubtful, Certain };  // doubtful where only LLVM 22 would still wait
 
-  bool certain() const { return doubts == 0; }
+  const Node* reader = nullptr;
+  Level level = None;
+
+  bool certain() const { return level == Certain; }
+  void doubt() { level = std::min(level, Doubtful); }
   // Returns whether that changed it.
   bool join(const Exposure& other) {
-    if ((doubts & other.doubts) == doubts) return false;
-    *this = {other.reader, static_cast<u8>(doubts & other.doubts)};
+    if (other.level <= level) return false;
+    *this = other;
     return true;
   }
 };
@@ -58,7 +57,7 @@ struct State {
   std::array<Exposure, kSgprs> exposures;
   std::vector<Write> writes;  // not yet waited for; one for each register and counter
 
-  bool hasCalled = false;
+  bool hasCalled = false;  // a compiled function
 
   bool add(const Write& write) {
     const auto known = std::ranges::find_if(writes, [&](const Write& other) {
@@ -107,22 +106,25 @@ u16 countersWaitedBy(const Decoded& decoded) {
 
 class Analysis {
  public:
-  Analysis(const Subject& subject, const Design& design)
-      : subject_(subject), design_(design), waits_(subject.graph, countersWaitedBy) {}
+  Analysis(const Subject& subject, const CompiledCalls& compiledCalls, const Design& design)
+      : subject_(subject),
+        compiledCalls_(compiledCalls),
+        design_(design),
+        waits_(subject.graph, countersWaitedBy) {}
 
   void step(State& state, const Node& node) const {
     const isa::Effects& effects = node.effects();
     state.wait(node.callsUnknown ? kSgprCounters : waits_[node] | needed(state, node, true));
     if (effects.pipe <= Pipe::ScalarAlu) readAsScalar(state, node);
-    if (effects.flow == isa::Flow::Call || effects.flow == isa::Flow::Jump) {
-      if (design_.onlyMasks) doubtAll(state, kCall);
+    if (compiledCalls_.contains(node)) {
+      if (design_.onlyMasks) state.exposures = {};
       state.hasCalled = true;
       return;
     }
     const bool readsSgpr =
         effects.pipe == Pipe::VectorAlu &&
         std::ranges::any_of(effects.reads, [](const Access& read) { return read.first < kSgprs; });
-    if (readsSgpr && design_.onlyMasks) doubtAll(state, kOtherRead);
+    if (readsSgpr && design_.onlyMasks) std::ranges::for_each(state.exposures, &Exposure::doubt);
     if (readsSgpr && !design_.onlyMasks) expose(state, node);
     if (node.name() == "ds_nop" && endsRunOfDsNops(node) && !design_.onlyMasks) state.exposures = {};
     for (const Access& write : effects.writes) {
@@ -152,8 +154,10 @@ class Analysis {
                                 isa::registerName(worst->index)),
          .notes = {{worst->writer->address, "written here"},
                    {worst->exposure.reader->address,
-                    fmt::format("{}{}", design_.exposure,
-                                certain ? "" : "; a call or another SGPR read since may have cleared that")}},
+                    fmt::format(
+                        "{}{}", design_.exposure,
+                        certain ? ""
+                                : "; another SGPR has been read since, which LLVM 22 does not count on")}},
          .fix = depctr::spell(counters, subject_.target)});
   }
 
@@ -181,20 +185,16 @@ class Analysis {
       const u16 counter = vectorCounterOf(read.first);
       if (design_.onlyMasks || state.hasCalled || state.exposures[read.first].certain()) state.wait(counter);
       for (Write& write : state.writes) {
-        if (write.counter == counter) write.exposure.doubts = kOtherRead;
+        if (write.counter == counter) write.exposure.doubt();
       }
     }
-  }
-
-  static void doubtAll(State& state, Doubt doubt) {
-    for (Exposure& exposure : state.exposures) exposure.doubts |= doubt;
   }
 
   void expose(State& state, const Node& node) const {
     for (const Access& read : node.effects().reads) {
       if (read.first >= kSgprs || (design_.onlyMasks && read.purpose != isa::Purpose::Mask)) continue;
       for (unsigned index = read.first & ~1U; index < std::min((read.end() + 1) & ~1U, kSgprs); ++index) {
-        state.exposures[index] = {&node, 0};
+        state.exposures[index] = {&node, Exposure::Certain};
       }
     }
   }
@@ -203,7 +203,7 @@ class Analysis {
     const Exposure exposure =
         design_.onlyMasks ? std::exchange(state.exposures[index], {}) : state.exposures[index];
     const Pipe pipe = node.effects().pipe;
-    if (exposure.doubts == kCleared || pipe > Pipe::VectorAlu) return;
+    if (exposure.level == Exposure::None || pipe > Pipe::VectorAlu) return;
     const u16 counter = pipe == Pipe::VectorAlu ? vectorCounterOf(index) : depctr::kSaSdst;
     // Only the last unit to write VCC counts.
     std::erase_if(state.writes, [&](const Write& write) {
@@ -236,17 +236,18 @@ class Analysis {
   }
 
   const Subject& subject_;
+  const CompiledCalls& compiledCalls_;
   const Design& design_;
   Facts<u16> waits_;
 };
 
 }  // namespace
 
-void checkSgprReuse(const Subject& subject, Findings& findings) {
+void checkSgprReuse(const Subject& subject, const CompiledCalls& compiledCalls, Findings& findings) {
   for (const Design& design : kDesigns) {
     if (design.families != familyOf(subject.target)) continue;
     if (design.waveSize != 0 && design.waveSize != subject.kernel.descriptor.waveSize) continue;
-    const Analysis analysis(subject, design);
+    const Analysis analysis(subject, compiledCalls, design);
     flowForward(
         subject.graph, State{}, [&](State& state, const Node& node) { analysis.step(state, node); },
         [&](const State& state, const Node& node) { analysis.visit(state, node, findings); });

@@ -131,7 +131,9 @@ class Profiler {
       const bool isOperand = read.purpose == Purpose::Source && read.operand != Access::kImplicit;
       const bool isFlag =
           isOperand && !read.second && instruction_.operands[read.operand].kind == isa::OperandKind::Symbol;
-      add(read, Read | (isFlag ? ZeroFlag : Tags{}) | (isOperand ? std::exchange(first, 0) : 0));
+      const bool isSum = (profile_.tags & Dot) != 0 && read.operand == 3;
+      add(read, Read | (isSum ? Accumulator : Tags{}) | (isFlag ? ZeroFlag : Tags{}) |
+                    (isOperand ? std::exchange(first, 0) : 0));
     }
   }
 
