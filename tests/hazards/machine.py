@@ -13,6 +13,7 @@ PSEUDO_NAMES = [
     (r"_(vi|gfx\d+a?)$", ""),
     (r"(V_WMMA.*)_twoaddr", r"\1_threeaddr"),
     (r"S_LOAD_B32", "S_LOAD_DWORD"),
+    (r"DOT2ACC", "DOT2C"),
     (r"(V_ACCVGPR_(READ|WRITE))$", r"\1_B32_e64"),
     (r"(READLANE_B32|WRITELANE_B32|READFIRSTLANE_B32)_e\d+$", r"\1"),
     (r"(V_DOT\w+|V_PK_\w+)_e64$", r"\1"),
