@@ -1,26 +1,30 @@
 # The front door: each goal installs what it lacks, builds what it needs, and runs. See docs/building.md.
 
-BUILD ?= build
+BUILD ?= build$(if $(SANITIZE),/$(SANITIZE))
 DEVICE ?= auto
 PREFIX ?= /usr/local
 # Recipes read these from the environment, so that the shell never parses their values.
-export BUILD DEVICE ARCH KERNEL NAME PREFIX JOBS LLVM WERROR
+export BUILD DEVICE ARCH KERNEL NAME PREFIX JOBS LLVM WERROR SANITIZE
 
 ifeq ($(filter auto gpu emu,$(DEVICE)),)
 $(error DEVICE is auto, gpu or emu, not '$(DEVICE)')
+endif
+
+ifneq ($(filter-out address thread,$(SANITIZE)),)
+$(error SANITIZE is address or thread, not '$(SANITIZE)')
 endif
 
 prepare = sh tools/prepare.sh
 ninja = ninja -C "$$BUILD" $(if $(JOBS),-j$(JOBS))
 launch = "$$BUILD/bin/gcnkit" exec
 
-.PHONY: help build run new matrix install package test-package test bench build-bench lint
+.PHONY: help build run new matrix install package test-package test test-libraries bench build-bench lint
 .NOTPARALLEL:
 .SILENT:
 
 help: ## List the goals and their settings
 	awk -F':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
-	echo 'Every goal takes [BUILD=folder] [JOBS=n] [LLVM=version|folder] [ROCM_PATH=folder] [WERROR=ON]'
+	echo 'Every goal takes [BUILD=folder] [JOBS=n] [LLVM=version|folder] [ROCM_PATH=folder] [WERROR=ON] [SANITIZE=address|thread]'
 
 run: ## Launch the kernels and verify them [KERNEL=name] [ARCH=target|all] [DEVICE=auto|gpu|emu]
 	$(prepare) build
@@ -42,10 +46,20 @@ matrix: ## Run every idiom and kernel on every target [KERNEL=name] [ARCH=target
 	  --markdown "$$BUILD/matrix.md" --json "$$BUILD/matrix.json"
 
 # The first launch fails at once, and once only, when there is no such device.
-test: build ## Run every test [ARCH=target] [DEVICE=auto|gpu|emu]
+# ThreadSanitizer gets only the suites that use threads.
+threaded = $(if $(filter thread,$(SANITIZE)),emu hip rocm)
+test: ## Run every test [ARCH=target] [DEVICE=auto|gpu|emu]
+	$(prepare) test
+	$(ninja) $(threaded:=_test)
 	export GCNKIT_ARCH="$${ARCH:-all}" && $(launch) --device "$$DEVICE" -- true && \
 	ctest --test-dir "$$BUILD" --parallel $(or $(JOBS),$$(nproc)) --no-tests=error --output-log "$$BUILD/test-report.txt" \
-	  $(if $(filter gpu,$(DEVICE)),--verbose,--output-on-failure)
+	  $(if $(filter gpu,$(DEVICE)),--verbose,--output-on-failure) $(if $(threaded),-R '^($(subst $() ,|,$(threaded)))$$')
+
+test-libraries: ## Check rocSPARSE, rocPRIM and rocRAND against the CPU (installs 1.3 GB) [ARCH=target] [DEVICE=auto|gpu|emu]
+	$(prepare) test-libraries
+	$(ninja) libraries_test first_result
+	$(launch) --device "$$DEVICE" --arch "$${ARCH:-all}" -- "$$BUILD/tests/libraries_test"
+	$(launch) --device "$$DEVICE" --arch "$(if $(filter-out all,$(ARCH)),$$ARCH,gfx90a)" -- "$$BUILD/tests/first_result"
 
 bench: build-bench ## Time the emulator against native code
 	$(launch) --device emu --arch all -- "$$BUILD/bin/gcnkit-bench"

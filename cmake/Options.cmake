@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 set(GCNKIT_MARCH native CACHE STRING "The CPU that the emulator's vector code is built for")
+set(GCNKIT_SANITIZE "" CACHE STRING "address (with UBSan), thread, or nothing")
 option(GCNKIT_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,3 +22,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers $<$<BOOL:${GCNKIT_WERROR}>:-Werror>)
 add_link_options(-fuse-ld=lld LINKER:--gc-sections LINKER:--as-needed)
+
+if(GCNKIT_SANITIZE)
+  string(REPLACE address address,undefined sanitizers ${GCNKIT_SANITIZE})
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only")
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${sanitizers})
+endif()

@@ -65,7 +65,9 @@ def configure(goal: str, build: Path, llvm_choice: str, definitions: list[str], 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("goal", choices=["build", "bench", "lint", "package", "test-package"])
+    parser.add_argument(
+        "goal", choices=["build", "bench", "lint", "test", "test-libraries", "package", "test-package"]
+    )
     parser.add_argument("--build", type=Path, default=SOURCE / "build")
     parser.add_argument("--llvm", default="", help="a Debian version, or an installation's folder")
     parser.add_argument("--werror", default="", help="ON or OFF")

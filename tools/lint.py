@@ -48,9 +48,15 @@ def commands_for(files: list[Path], build: Path) -> list[list[str]]:
             ["mypy", "--strict", "--cache-dir", str(build / "lint/mypy")],
             [n for n in named(".py") if not is_test(n)],
         ),
-        *((tidy, [name]) for name in named(".cpp")),
+        *((tidy, [name]) for name in named(".cpp") if has_its_headers(name, build)),
     ]
     return [command + names for command, names in checks if names]
+
+
+def has_its_headers(name: str, build: Path) -> bool:
+    """The tests of ROCm's large libraries are configured only where those are installed."""
+    folder = "tests/rocm/libraries"
+    return not name.startswith(folder) or (build / folder).exists()
 
 
 def is_test(name: str) -> bool:

@@ -6,7 +6,7 @@ set -eu
 goal=$1
 stamp=$BUILD/prepared
 key=$({
-  printf '%s\n' "$PWD" "${LLVM-}" "${ROCM_PATH-}" "${WERROR-}"
+  printf '%s\n' "$PWD" "${LLVM-}" "${ROCM_PATH-}" "${WERROR-}" "${SANITIZE-}"
   cat tools/configure.py tools/toolchain.py
 } | cksum)
 [ -f "$BUILD/build.ninja" ] && grep -qsx "$goal $key" "$stamp" && exit
@@ -15,5 +15,6 @@ key=$({
 python3 -c 'import argparse, dataclasses, json, shutil' 2>/dev/null || sh tools/install.sh python3
 still_valid=$(grep -s " $key\$" "$stamp" || true)
 rm -f "$stamp"
-python3 tools/configure.py "$goal" --build "$BUILD" --llvm "${LLVM-}" --werror "${WERROR-}"
+python3 tools/configure.py "$goal" --build "$BUILD" --llvm "${LLVM-}" --werror "${WERROR-}" \
+  --define GCNKIT_SANITIZE="${SANITIZE-}"
 printf '%s\n' "$still_valid" "$goal $key" >"$stamp"

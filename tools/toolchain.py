@@ -23,6 +23,15 @@ BENCH_LIBRARIES = {
     "libbenchmark-dev": "include/benchmark/benchmark.h",
     "libopenblas-dev": "include/**/openblas_config.h",
 }
+# ROCm's own compiler and libraries, which test the emulator with code that we did not write.
+ROCM_FOR_TESTS = {"hipcc": "bin/hipcc", "librocrand-dev": "include/rocrand/rocrand.h"}
+LIBRARIES_OF_GOAL = {
+    "bench": BENCH_LIBRARIES,
+    "lint": BENCH_LIBRARIES | ROCM_FOR_TESTS,  # the benchmarks and tests are linted too
+    "test": ROCM_FOR_TESTS,
+    "test-libraries": ROCM_FOR_TESTS
+    | {"librocprim-dev": "include/rocprim/rocprim.hpp", "librocsparse-dev": "include/rocsparse/rocsparse.h"},
+}
 # The tutorial, and the tests of what other projects build, use the system's own compiler.
 BUILD_PROGRAMS = {"cmake": "cmake", "g++": "c++", "ninja-build": "ninja"}
 PACKAGE_PROGRAMS = {"dpkg-dev": "dpkg-shlibdeps", "file": "file"}
@@ -137,10 +146,11 @@ class Machine:
             )
         programs = BUILD_PROGRAMS | PROGRAMS_OF_GOAL.get(goal, {})
         missing += [package for package, program in programs.items() if not shutil.which(program)]
-        # The benchmarks are linted too.
-        for package, pattern in (
-            BUILD_LIBRARIES | (BENCH_LIBRARIES if goal in ("bench", "lint") else {})
-        ).items():
-            if not any(any(prefix.glob(pattern)) for prefix in self.prefixes()):
+        for package, pattern in (BUILD_LIBRARIES | LIBRARIES_OF_GOAL.get(goal, {})).items():
+            if not any(any(prefix.glob(pattern)) for prefix in [*self.prefixes(), self.rocm]):
                 missing.append(package)
+        if goal == "test" and not (llvm.prefix / "bin/clang-offload-bundler").exists():
+            missing.append(f"clang-tools-{llvm.version}")
+        if os.environ.get("SANITIZE") and not any(llvm.prefix.glob("lib/clang/*/lib/*/libclang_rt.asan*")):
+            missing.append(f"libclang-rt-{llvm.version}-dev")
         return missing if self.hip_headers() else [*missing, "libamdhip64-dev"]

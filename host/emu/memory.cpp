@@ -5,6 +5,10 @@
 
 #include <mutex>
 
+#if __has_feature(thread_sanitizer)
+extern "C" void AnnotateBenignRaceSized(const char*, int, const volatile void*, std::size_t, const char*);
+#endif
+
 namespace gcnkit::emu {
 namespace {
 
@@ -12,6 +16,14 @@ namespace {
 constexpr std::uint64_t kGapBytes = 16 << 20;
 constexpr std::uint64_t kHugePageBytes = 2 << 20;
 constexpr std::size_t kQuarantineLength = 256;
+
+// Kernels race on their memory by design, and their own checks judge that. ThreadSanitizer is to watch the
+// rest.
+void allowRaces([[maybe_unused]] void* start, [[maybe_unused]] std::uint64_t size) {
+#if __has_feature(thread_sanitizer)
+  AnnotateBenignRaceSized(__FILE__, __LINE__, start, size, "device memory");
+#endif
+}
 
 void* pointerTo(std::uint64_t address) { return reinterpret_cast<void*>(address); }
 
@@ -40,6 +52,7 @@ std::byte* Memory::allocate(std::uint64_t size, MemoryKind kind) {
   const auto address = reinterpret_cast<std::uint64_t>(start);
   table_[address] = {.allocation = {address, size, kind}};
   bytesInUse_ += size;
+  allowRaces(start, size);
   return static_cast<std::byte*>(start);
 }
 
@@ -50,6 +63,7 @@ bool Memory::adopt(void* start, std::uint64_t size) {
   if (after != table_.end() && after->first - address < std::max<std::uint64_t>(size, 1)) return false;
   if (after != table_.begin() && std::prev(after)->second.allocation.end() > address) return false;
   table_[address] = {.allocation = {address, size, MemoryKind::Pinned}, .owned = false};
+  allowRaces(start, size);
   return true;
 }
 

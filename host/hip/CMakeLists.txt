@@ -26,6 +26,9 @@ target_compile_options(gcnkit_amdhip64 PRIVATE -Wno-deprecated-declarations -fno
 # nodelete: the emulator's threads outlive a dlclose.
 target_link_options(gcnkit_amdhip64 PRIVATE
   LINKER:--version-script=${generated}/emulator.map,--undefined-version,-Bsymbolic,-z,nodelete)
+if(NOT GCNKIT_SANITIZE) # whose runtime is in the program
+  target_link_options(gcnkit_amdhip64 PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(gcnkit_amdhip64 PROPERTIES OUTPUT_NAME gcnkit-hip LINK_DEPENDS ${generated}/emulator.map)
 
 # Second names: for a per-thread default stream, for the old layout of properties, and the two C++ ones of HIP 5.

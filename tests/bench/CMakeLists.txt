@@ -47,6 +47,7 @@ add_code_object(gfx906-wave64 gfx906 "${workloads}")
 add_code_object(gfx942-wave64 gfx942 "${workloads}")
 add_code_object(gfx1100-wave32 gfx1100 "${workloads}")
 add_code_object(gfx1100-wave64 gfx1100 "${workloads}" -mwavefrontsize64)
+add_code_object(tiny gfx942 tiny.c)
 
 file(GLOB lists CONFIGURE_DEPENDS sweep/*.inc)
 foreach(list ${lists})

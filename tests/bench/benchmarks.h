@@ -7,6 +7,8 @@ namespace gcnkit::bench {
 
 // ratio/, threads/ and memory/
 void addComparisons();
+// call/ and leak/
+void addRuntimeCosts();
 // sweep/
 void addSweep();
 

@@ -14,6 +14,8 @@ namespace gcnkit::bench {
 namespace {
 
 const std::map<std::string, const char*> kHeadings = {
+    {"call", "Microseconds of CPU time for HIP's calls around a tiny kernel"},
+    {"leak", "Bytes that each of those leaves behind"},
     {"memory", "Peak memory of this process beyond its buffers, in MB"},
     {"ratio", "Emulated time over native time, on one thread"},
     {"threads", "Emulated time on one thread over that on two"},
@@ -92,6 +94,7 @@ int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   gcnkit::bench::addComparisons();
+  gcnkit::bench::addRuntimeCosts();
   gcnkit::bench::addSweep();
   gcnkit::bench::Tables tables;
   if (benchmark::RunSpecifiedBenchmarks(&tables) == 0) return 2;

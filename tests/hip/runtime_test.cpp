@@ -1,33 +1,28 @@
-#include <gmock/gmock.h>
-#include <hip/hip_runtime_api.h>
-
 #include <array>
 #include <map>
 #include <numeric>
 #include <random>
 #include <thread>
 
-#include "hip/environment.h"
 #include "object/assembler.h"
 #include "object/clang.h"
 #include "object/read_file.h"
+#include "support.h"
 
-// As hip_ext.h declares it.
+// As hip_ext.h declares them.
 #if HIP_VERSION_MAJOR >= 6
-extern "C"
+extern "C" {
 #endif
-    hipError_t hipExtModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t,
-                                        uint32_t, size_t, hipStream_t, void**, void**, hipEvent_t, hipEvent_t,
-                                        uint32_t);
-
-#define ASSERT_OK(call) ASSERT_EQ(call, hipSuccess)
-#define EXPECT_OK(call) EXPECT_EQ(call, hipSuccess)
-#define EXPECT_REFUSED(call, code, words) EXPECT_THAT(said([&] { EXPECT_EQ(call, code); }), HasSubstr(words))
+hipError_t hipExtModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t,
+                                    size_t, hipStream_t, void**, void**, hipEvent_t, hipEvent_t, uint32_t);
+hipError_t hipHccModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t,
+                                    size_t, hipStream_t, void**, void**, hipEvent_t, hipEvent_t);
+#if HIP_VERSION_MAJOR >= 6
+}
+#endif
 
 namespace gcnkit {
 namespace {
-
-using testing::HasSubstr;
 
 constexpr unsigned kLanes = 64;
 using Words = std::array<std::uint32_t, kLanes>;
@@ -36,18 +31,6 @@ Words marked(std::uint32_t value) {
   Words words{};
   for (unsigned i = 0; i < kLanes; ++i) words[i] = i ^ value;
   return words;
-}
-
-int deviceCount() {
-  int count = 0;
-  EXPECT_OK(hipGetDeviceCount(&count));
-  return count;
-}
-
-hipDeviceProp_t propertiesOf(int device) {
-  hipDeviceProp_t properties{};
-  EXPECT_OK(hipGetDeviceProperties(&properties, device));
-  return properties;
 }
 
 const std::vector<std::byte>& kernelsFor(const std::string& target) {
@@ -59,12 +42,6 @@ const std::vector<std::byte>& kernelsFor(const std::string& target) {
                .codeObject;
   }
   return code;
-}
-
-std::string said(const std::function<void()>& action) {
-  testing::internal::CaptureStderr();
-  action();
-  return testing::internal::GetCapturedStderr();
 }
 
 hipError_t launchMark(hipFunction_t function, std::uint32_t value, void* out, hipStream_t stream = nullptr) {
@@ -119,22 +96,7 @@ class Hip : public testing::Test {
   void* out = nullptr;
 };
 
-// What would crash ROCm or upset a card. These errors are meant, so `gcnkit exec` is not told of them.
-class Emulator : public Hip {
- protected:
-  void SetUp() override {
-    Hip::SetUp();
-    if (!std::string_view(propertiesOf(0).name).starts_with("gcnkit emulator")) GTEST_SKIP();
-    unsetenv(hip::kErrorFileVariable);
-  }
-  void TearDown() override {
-    setenv(hip::kErrorFileVariable, errorFile_.c_str(), 1);
-    Hip::TearDown();
-  }
-
- private:
-  std::string errorFile_{hip::variable(hip::kErrorFileVariable)};
-};
+using Emulator = OnTheEmulator<Hip>;
 
 TEST_F(Hip, AttributesAgreeWithProperties) {
   for (int device = 0; device < deviceCount(); ++device) {
@@ -196,6 +158,10 @@ TEST_F(Hip, ExtendedLaunchCountsWorkItemsAndRecordsEvents) {
   EXPECT_EQ(wordsAt(out), (Words{0x100, 0x101, 0x102}));
   ASSERT_OK(hipEventElapsedTime(&milliseconds, start, stop));
   EXPECT_GT(milliseconds, 0);
+  value = 0x200;
+  ASSERT_OK(hipHccModuleLaunchKernel(mark, 2, 1, 1, kLanes, 1, 1, 0, nullptr, parameters, nullptr, nullptr,
+                                     nullptr));
+  EXPECT_EQ(wordsAt(out), (Words{0x200, 0x201, 0x102}));
   EXPECT_OK(hipEventDestroy(start));
   EXPECT_OK(hipEventDestroy(stop));
 }
@@ -278,6 +244,72 @@ TEST_F(Hip, PitchedCopiesAndFillsTouchOnlyTheirRows) {
   EXPECT_OK(hipFree(image));
 }
 
+TEST_F(Hip, TheDriversPitchedCopyStartsAtACorner) {
+  ASSERT_OK(hipMemcpy(out, "abcdefghi", 9, hipMemcpyHostToDevice));
+  std::string text = "--------";
+  hip_Memcpy2D copy{};
+  copy.srcMemoryType = hipMemoryTypeDevice;
+  copy.srcDevice = out;
+  copy.srcPitch = 3;
+  copy.srcXInBytes = copy.srcY = copy.dstXInBytes = 1;
+  copy.dstMemoryType = hipMemoryTypeHost;
+  copy.dstHost = text.data();
+  copy.dstPitch = 4;
+  copy.WidthInBytes = copy.Height = 2;
+  ASSERT_OK(hipMemcpyParam2D(&copy));
+  EXPECT_EQ(text, "-ef--hi-");
+}
+
+TEST_F(Hip, ACallbackSeesTheWorkBeforeItInItsStream) {
+  hipStream_t stream = nullptr;
+  void* staged = nullptr;
+  struct Shared {
+    Words* pinned;
+    Words seen;
+  } shared{};
+  ASSERT_OK(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+  ASSERT_OK(hipHostMalloc(&shared.pinned, sizeof(Words), 0));
+  ASSERT_OK(hipMallocAsync(&staged, sizeof(Words), stream));
+  ASSERT_OK(launchMark(mark, 0x700, staged, stream));
+  ASSERT_OK(hipMemcpyAsync(shared.pinned, staged, sizeof(Words), hipMemcpyDeviceToHost, stream));
+  const auto look = [](hipStream_t, hipError_t, void* data) {
+    static_cast<Shared*>(data)->seen = *static_cast<Shared*>(data)->pinned;
+  };
+  ASSERT_OK(hipStreamAddCallback(stream, look, &shared, 0));
+  ASSERT_OK(hipFreeAsync(staged, stream));
+  ASSERT_OK(hipStreamSynchronize(stream));
+  EXPECT_EQ(shared.seen, marked(0x700));
+  EXPECT_OK(hipHostFree(shared.pinned));
+  EXPECT_OK(hipStreamDestroy(stream));
+}
+
+TEST_F(Hip, APointerLeadsToItsAllocationAndItsDevice) {
+  void* start = nullptr;
+  int device = -1;
+  void* inside = static_cast<std::byte*>(out) + 10;
+  ASSERT_OK(
+      hipPointerGetAttribute(static_cast<void*>(&start), HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR, inside));
+  ASSERT_OK(hipPointerGetAttribute(&device, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL, inside));
+  EXPECT_EQ(start, out);
+  EXPECT_EQ(device, 0);
+  EXPECT_EQ(hipPointerGetAttribute(&device, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL, &device),
+            hipErrorInvalidValue);
+}
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+TEST_F(Hip, AContextSelectsItsDevice) {
+  hipCtx_t context = nullptr, popped = nullptr;
+  int device = -1;
+  ASSERT_OK(hipCtxCreate(&context, 0, deviceCount() - 1));
+  ASSERT_OK(hipCtxSetCurrent(context));
+  ASSERT_OK(hipGetDevice(&device));
+  EXPECT_EQ(device, deviceCount() - 1);
+  ASSERT_OK(hipCtxPopCurrent(&popped));
+  EXPECT_EQ(popped, context);
+  EXPECT_EQ(hipCtxPopCurrent(&popped), hipErrorInvalidContext);
+  EXPECT_OK(hipCtxDestroy(context));
+}
+
 TEST_F(Hip, EmptyAndImpossibleAllocations) {
   void* pointer = out;
   EXPECT_OK(hipMalloc(&pointer, 0));
@@ -343,7 +375,8 @@ TEST_F(Emulator, StaleAndNullHandlesGiveErrors) {
 
   EXPECT_EQ(launchMark(oldMark, 0, out), hipErrorInvalidHandle);
   EXPECT_EQ(launchMark(nullptr, 0, out), hipErrorInvalidHandle);
-  EXPECT_EQ(launchMark(mark, 0, out, stream), hipErrorInvalidValue);
+  EXPECT_EQ(launchMark(mark, 0, out, stream),
+            HIP_VERSION_MAJOR < 7 ? hipErrorInvalidValue : hipErrorContextIsDestroyed);
   EXPECT_EQ(hipModuleUnload(oldModule), hipErrorNotFound);
   EXPECT_EQ(hipModuleUnload(nullptr), hipErrorInvalidHandle);
   EXPECT_EQ(hipModuleGetFunction(&mark, oldModule, "mark"), hipErrorNotFound);
@@ -381,7 +414,9 @@ TEST_F(Emulator, BadLaunchesAreRefusedWithHipsCodes) {
   };
   EXPECT_REFUSED(launch(0, 64, 1, 0, parameters), hipErrorInvalidValue, "grid is empty");
   EXPECT_REFUSED(launch(1, 65, 1, 0, parameters), hipErrorLaunchFailure, "limit of 64");
-  EXPECT_REFUSED(launch(1, 1 << 16, 1 << 16, 0, parameters), hipErrorInvalidValue, "65536 x 65536");
+  EXPECT_REFUSED(launch(1, 1 << 16, 1 << 16, 0, parameters),
+                 HIP_VERSION_MAJOR < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration,
+                 "65536 x 65536");
   EXPECT_REFUSED(launch(1, 64, 1, 1 << 20, parameters), hipErrorInvalidValue, "dynamic LDS");
   EXPECT_REFUSED(launch(1, 64, 1, 0, nullptr), hipErrorInvalidValue, "argument 0");
   EXPECT_REFUSED(launchByExtra(mark, &value, 0), hipErrorInvalidValue, "takes 16 bytes");

@@ -69,6 +69,14 @@ class MakefileTest(FolderTest):
         self.assertEqual(self.call("make", "test", "DEVICE=card", status=2), [])
         self.assertIn("DEVICE is auto, gpu or emu", self.output)
 
+    def test_each_sanitizer_has_its_own_folder_and_threads_get_their_suites(self):
+        self.program("build/thread/bin/gcnkit")
+        log = self.call("make", "test", "SANITIZE=thread")
+        self.assertIn("GCNKIT_SANITIZE=thread", "".join(log))
+        self.assertIn("ninja|-C|build/thread|emu_test|hip_test|rocm_test", log)
+        self.assertTrue(log[-1].endswith("|-R|^(emu|hip|rocm)$"), log[-1])
+        self.assertEqual(self.call("make", "test", "SANITIZE=memory", status=2), [])
+
     def test_help_is_the_default_goal(self):
         self.assertEqual(self.call("make"), [])
         self.assertRegex(self.output, r"make run .*\[DEVICE=auto\|gpu\|emu\]")

@@ -38,8 +38,11 @@ class ToolchainTest(FolderTest):
         self.assertEqual(self.machine.missing_packages("bench", llvm), ["libbenchmark-dev"])
         self.assertEqual(
             self.machine.missing_packages("lint", llvm),
-            ["clang-format-19", "clang-tidy-19", "flake8", "libbenchmark-dev"],
+            ["clang-format-19", "clang-tidy-19", "flake8", "libbenchmark-dev", "hipcc", "librocrand-dev"],
         )
+        self.write("opt/rocm/bin/hipcc")
+        self.assertEqual(self.machine.missing_packages("test", llvm), ["librocrand-dev", "clang-tools-19"])
+        self.assertIn("librocsparse-dev", self.machine.missing_packages("test-libraries", llvm))
 
     def test_the_newest_complete_llvm_builds_and_the_newest_clang_assembles(self):
         self.add_llvm("usr/lib/llvm-14", "14.0.6")

@@ -1,0 +1,3 @@
+#include "workload.h"
+
+KERNEL tiny(GLOBAL uint32_t* out) { out[LOCAL_ID] = LOCAL_ID; }

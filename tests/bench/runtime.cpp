@@ -1,0 +1,62 @@
+// What HIP's calls cost when the kernel has next to nothing to do, and whether they leak.
+#include <fmt/core.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <optional>
+
+#include "benchmarks.h"
+#include "gpu.h"
+#include "measure.h"
+
+namespace gcnkit::bench {
+namespace {
+
+// The heap in use, and the address space that is mapped apart from it.
+double bytesHeld() {
+  const struct mallinfo2 heap = mallinfo2();
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return pages * getpagesize() - static_cast<double>(heap.fordblks);
+}
+
+// `prepare` returns the action. The first round fills the caches, and the list of freed addresses.
+template <class Prepare>
+void addCost(const std::string& name, int repeats, std::optional<double> goal, Prepare prepare) {
+  const auto measure = [=](benchmark::State& state, bool leak) {
+    const auto action = prepare();
+    const auto round = [&] {
+      for (int repeat = 0; repeat < repeats; ++repeat) action();
+    };
+    round();
+    for ([[maybe_unused]] auto iteration : state) {
+      const double before = bytesHeld();
+      const double seconds = cpuSeconds(round);
+      const double leaked = (bytesHeld() - before) / repeats;
+      state.SetIterationTime(seconds);
+      state.counters["figure"] = leak ? leaked : seconds * 1e6 / repeats;
+      if (leak || goal) state.counters["at_most"] = leak ? 0 : *goal;
+    }
+    state.SetLabel(fmt::format("over {}", repeats));
+  };
+  addBenchmark("call/" + name, 1, [=](benchmark::State& state) { measure(state, false); });
+  addBenchmark("leak/" + name, 1, [=](benchmark::State& state) { measure(state, true); });
+}
+
+std::shared_ptr<GpuKernel> loadTiny() { return std::make_shared<GpuKernel>("gfx942", "tiny", "tiny"); }
+
+}  // namespace
+
+void addRuntimeCosts() {
+  addCost("launch-and-wait", 100'000, 10, [] {
+    const auto kernel = loadTiny();
+    return [kernel, out = std::shared_ptr<std::byte>(deviceBytes(256))] { kernel->run(1, 64, out.get()); };
+  });
+  addCost("load-launch-unload", 1'000, std::nullopt, [] {
+    const auto selectsTheDevice = loadTiny();
+    return [out = std::shared_ptr<std::byte>(deviceBytes(256))] { loadTiny()->run(1, 64, out.get()); };
+  });
+}
+
+}  // namespace gcnkit::bench
