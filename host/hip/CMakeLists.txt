@@ -9,7 +9,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gcnkit)
 set(majors 5 6 7)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
-set(lists ${generated}/emulator.map)
+set(lists ${generated}/table.c)
 foreach(major ${majors})
   list(APPEND lists ${generated}/hip${major}.map ${generated}/hip${major}.c)
 endforeach()
@@ -19,17 +19,17 @@ add_custom_command(OUTPUT ${lists} COMMAND Python3::Interpreter ${write_lists} $
 # libgcnkit-hip.so, the emulator. It serves every version of HIP.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp services/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/environment\\.cpp$")
-add_library(gcnkit_amdhip64 SHARED ${sources} ${generated}/emulator.map)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_library(gcnkit_amdhip64 SHARED ${sources} ${generated}/table.c)
 target_link_libraries(gcnkit_amdhip64 PRIVATE gcnkit_emu gcnkit_check gcnkit_hip_environment gcnkit_hip_headers)
 # It defines the deprecated functions too, and programs pass it enumerators that our headers may lack.
 target_compile_options(gcnkit_amdhip64 PRIVATE -Wno-deprecated-declarations -fno-sanitize=enum)
 # nodelete: the emulator's threads outlive a dlclose.
-target_link_options(gcnkit_amdhip64 PRIVATE
-  LINKER:--version-script=${generated}/emulator.map,--undefined-version,-Bsymbolic,-z,nodelete)
+target_link_options(gcnkit_amdhip64 PRIVATE LINKER:--version-script=${exports},-z,nodelete)
 if(NOT GCNKIT_SANITIZE) # whose runtime is in the program
   target_link_options(gcnkit_amdhip64 PRIVATE LINKER:--no-undefined)
 endif()
-set_target_properties(gcnkit_amdhip64 PROPERTIES OUTPUT_NAME gcnkit-hip LINK_DEPENDS ${generated}/emulator.map)
+set_target_properties(gcnkit_amdhip64 PROPERTIES OUTPUT_NAME gcnkit-hip LINK_DEPENDS ${exports})
 
 # Second names: for a per-thread default stream, for the old layout of properties, and the two C++ ones of HIP 5.
 foreach(name EventRecord GetProcAddress LaunchHostFunc LaunchKernel Memcpy Memcpy2D Memcpy2DAsync MemcpyAsync
@@ -50,8 +50,7 @@ foreach(major ${majors})
   add_library(${library} SHARED ${generated}/hip${major}.c)
   target_link_libraries(${library} PRIVATE gcnkit_amdhip64)
   target_compile_options(${library} PRIVATE -O0 -fno-builtin -fno-sanitize=all)
-  target_link_options(${library} PRIVATE
-    LINKER:--version-script=${generated}/hip${major}.map,--auxiliary=$<TARGET_FILE_NAME:gcnkit_amdhip64>,-z,nodelete)
+  target_link_options(${library} PRIVATE LINKER:--version-script=${generated}/hip${major}.map,-z,nodelete)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME amdhip64 SUFFIX .so.${major} C_VISIBILITY_PRESET default
     LINK_DEPENDS ${generated}/hip${major}.map INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
   list(APPEND libraries ${library})

@@ -55,7 +55,7 @@ __global__ void addTable() {
 }
 
 __global__ void printBuffered(const char* word) {
-  printf("%d|%5.2f|%-6s|%llx|%*c|%%\n", -3, 1.5, word, 1ULL << 40, 3, 'z');
+  printf("%d|%5.2f|%-6s|%llx|%hhx|%*c|%%\n", -3, 1.5, word, 1ULL << 40, (char)-1, 3, 'z');
   printf(word);
 }
 

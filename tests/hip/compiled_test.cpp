@@ -92,7 +92,7 @@ TEST_F(Compiled, BufferedPrintfAgreesWithTheHosts) {
       compiled::printBuffered(word);
       EXPECT_OK(hipDeviceSynchronize());
     });
-    EXPECT_EQ(text, "-3| 1.50|word  |10000000000|  z|%\nword");
+    EXPECT_EQ(text, "-3| 1.50|word  |10000000000|ff|  z|%\nword");
   });
 }
 

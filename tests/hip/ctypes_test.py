@@ -14,6 +14,7 @@ from pathlib import Path
 
 BUILD, CLANG, NM, ROCM_LIBRARY = sys.argv[1:5]
 HERE = Path(__file__).resolve().parent
+FOLDER = f"{BUILD}/lib/gcnkit"
 MAJORS = (5, 6, 7)
 PRELUDE = """
 import struct
@@ -40,7 +41,7 @@ def run(library, script, arch="gfx90a:xnack-", status=0):
 
 def exports(library):
     listing = subprocess.check_output([NM, "-D", "--defined-only", library], text=True)
-    return set(re.findall(r" [TW] (\S+@@\S+)", listing))
+    return set(re.findall(r" [TWi] (\S+@@\S+)", listing))
 
 
 class VersionsTest(unittest.TestCase):
@@ -111,18 +112,21 @@ class VersionsTest(unittest.TestCase):
         major = re.search(r"\.so\.(\d+)", os.path.realpath(ROCM_LIBRARY))[1]
         rocms = exports(ROCM_LIBRARY)
         self.assertIn("hipModuleLoad@@hip_4.2", rocms)
-        self.assertEqual(rocms - exports(f"{BUILD}/lib/gcnkit/libamdhip64.so.{major}"), set())
+        self.assertEqual(rocms - exports(f"{FOLDER}/libamdhip64.so.{major}"), set())
 
-    def test_no_function_crashes_on_zeros_and_the_emulator_exports_only_hips(self):
-        folder = Path(BUILD, "lib/gcnkit")
-        listed = set().union(*(exports(folder / f"libamdhip64.so.{major}") for major in MAJORS))
-        ours = {name for name in exports(folder / "libgcnkit-hip.so") if not name.startswith("gcnkit")}
-        self.assertEqual(ours - listed, set())
-        # The registration calls are the compiler's, and hipCreateChannelDesc returns a struct.
-        names = [
-            name.partition("@")[0] for name in sorted(ours) if not re.match("__hipReg|hipCreateChannel", name)
-        ]
-        run("libamdhip64.so.7", f"for name in {names}: hip[name](*[None] * 20)")
+    def test_no_function_crashes_on_zeros(self):
+        for major in MAJORS:
+            names = [name.partition("@")[0] for name in sorted(exports(f"{FOLDER}/libamdhip64.so.{major}"))]
+            # The registration calls are the compiler's, and hipCreateChannelDesc returns a struct.
+            names = [name for name in names if not re.match("__hipRegister|hipCreateChannelDesc", name)]
+            self.assertGreater(len(names), 400)
+            run(f"libamdhip64.so.{major}", f"for name in {names}: hip[name](*[None] * 20)")
+
+    def test_the_emulator_keeps_its_llvm_to_itself(self):
+        listing = subprocess.check_output(
+            [NM, "-Dj", "--defined-only", f"{FOLDER}/libgcnkit-hip.so"], text=True
+        )
+        self.assertEqual([name for name in listing.split() if not name.startswith("gcnkit")], [])
 
     def test_any_path_to_rocms_library_leads_to_the_emulator(self):
         script = "name = create_string_buffer(99); ok(hip.hipDeviceGetName(name, 99, 0)); print(name.value)"

@@ -21,14 +21,14 @@ TEST_F(Rocrand, PhiloxGivesTheKnownAnswer) {
 }
 
 TEST_F(Rocrand, PhiloxMatchesItsHostEngine) {
-  const auto onHost = [](auto next) {
-    rocrand_state_philox4x32_10 state(kSeed, 0, 0);
-    std::vector<decltype(next(&state))> values(kCount);
-    for (auto& value : values) value = next(&state);
-    return values;
-  };
-  const auto words = onHost([](auto* state) { return rocrand(state); });
-  const auto normal = onHost([](auto* state) { return rocrand_normal_double(state); });
+  std::vector<unsigned> words;
+  for (rocrand_state_philox4x32_10 state(kSeed, 0, 0); words.size() < kCount;)
+    words.push_back(rocrand(&state));
+  std::vector<double> normal;
+  for (rocrand_state_philox4x32_10 state(kSeed, 0, 0); normal.size() < kCount;) {
+    const double2 pair = rocrand_normal_double2(&state);
+    normal.insert(normal.end(), {pair.x, pair.y});
+  }
   forEachDevice(
       [&] {
         constexpr auto kType = ROCRAND_RNG_PSEUDO_PHILOX4_32_10;

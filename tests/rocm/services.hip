@@ -10,7 +10,7 @@ __global__ void printNumbers(int* lengths) {
 }
 
 __global__ void printConversions(const char* text) {
-  printf("%+d %hhx %lu %.3e %.2s|%8s|%*c %%\n", 5, 0x1ff, ~0UL, 1234.5f, "cut", text, -2, 'z');
+  printf("%+d %#x %lu %.3e %.2s|%8s|%*c %%\n", 5, 0x1ff, ~0UL, 1234.5f, "cut", text, -2, 'z');
 }
 
 __global__ void assertPositive(int value) { assert(value > 0); }

@@ -44,7 +44,7 @@ TEST_F(Hipcc, PrintfConvertsAsOnTheHostAndSpansPackets) {
           services::printConversions(onDevice);
           EXPECT_OK(hipDeviceSynchronize());
         });
-        EXPECT_EQ(line, "+5 ff 18446744073709551615 1.234e+03 cu|" + text + "|z  %\n");
+        EXPECT_EQ(line, "+5 0x1ff 18446744073709551615 1.234e+03 cu|" + text + "|z  %\n");
       },
       HIPCC_TARGETS);
 }
