@@ -29,7 +29,8 @@
 ;; Clobbers: SCC, VCC. It counts the registers that `printf` uses, but changes them only as the wave ends.
 ;; Range: the first 64 failures are kept, and the rest counted.
 .macro assert test:req, a:req, b:req, format, values:vararg
-  compare \test, \a, \b
+  .gcnkit_with_masks .gcnkit_compare, \test, \a, \b
+  .gcnkit_mask_written
   mask_op andn2, vcc, exec, vcc
   s_cbranch_scc0 .Lgcnkit.holds\@
   mask_move exec, vcc

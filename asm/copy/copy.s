@@ -82,7 +82,7 @@ default BYTES, 4
     .if STRIDE_\array\()S\n != 1
       .sgpr given_\array\n
       .set stride, given_\array\n
-      salu s_mov_b32 s[stride], STRIDE_\array\()S\n
+      s_mov_b32 s[stride], STRIDE_\array\()S\n
     .endif
   .else
     each_axis multiply_stride, \n, \array
@@ -96,7 +96,7 @@ default BYTES, 4
     .set stride, S\other
   .else
     .sgpr product_\array
-    salu s_mul_i32 s[product_\array], s[stride], s[S\other]
+    s_mul_i32 s[product_\array], s[stride], s[S\other]
     .set stride, product_\array
   .endif
 .endm
@@ -106,7 +106,7 @@ default BYTES, 4
 .macro lay_out n
   .set shift_\n, 0
   each_axis skip_field, \n
-  salu s_lshl_b32 s[origin+\n], s[origin+\n], bits_\n
+  s_lshl_b32 s[origin+\n], s[origin+\n], bits_\n
   .if RANK_XS\n > top_rank
     .set top_rank, RANK_XS\n
     .set top_axis, \n
@@ -202,15 +202,15 @@ default BYTES, 4
   .set origin, group_id_x
   .set top_rank, -1 << 62
   each_axis lay_out
-  salu s_sub_i32 s[places], s[S0+top_axis], s[origin+top_axis]
-  salu s_min_i32 s[places], s[places], 1 << top_bits
-  salu s_max_i32 s[places], s[places], 0
+  s_sub_i32 s[places], s[S0+top_axis], s[origin+top_axis]
+  s_min_i32 s[places], s[places], 1 << top_bits
+  s_max_i32 s[places], s[places], 0
   .if dims == 1  ; counted from the array's start, the place is the coordinate
     .set at, place
-    salu s_add_u32 s[places], s[places], s[origin]
+    s_add_u32 s[places], s[places], s[origin]
     add_u32 v[place], s[origin], v[place]
   .else
-    salu s_lshl_b32 s[places], s[places], top_shift
+    s_lshl_b32 s[places], s[places], top_shift
     mask_move launched, exec
   .endif
   narrow_lanes lt_u32, v[place], s[places]

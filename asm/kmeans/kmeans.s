@@ -26,17 +26,17 @@
     .set table_bytes, coords
     .set difference, address
     v_mov_b32 v[nearest], 0
-    salu s_sub_i32 s[last_pair], s[k], 2
+    s_sub_i32 s[last_pair], s[k], 2
     s_cmp_lt_i32 s[k], 2
     s_cbranch_scc1 .Lfound\@
     s_cmp_lt_i32 s[coords], 1
     s_cbranch_scc1 .Lfound\@
-    salu s_lshl_b32 s[row_bytes], s[k], 2
+    s_lshl_b32 s[row_bytes], s[k], 2
     s_mul_i32 s[table_bytes], s[coords], s[row_bytes]
     salu s_mov_b32 s[centre], 0
   .Lpair\@:
     salu s_min_u32 s[centre], s[centre], s[last_pair]
-    salu s_lshl_b32 s[at], s[centre], 2
+    s_lshl_b32 s[at], s[centre], 2
     v_mov_b32 v[index], v[i]
     v_mov_b32 v[sums], 0
     v_mov_b32 v[sums+1], 0
@@ -145,7 +145,7 @@
   .sgpr size
   load_args size, group_size_x
   load_args arguments, count, rounded
-  salu s_min_u32 s[limit], s[count], s[rounded]
+  s_min_u32 s[limit], s[count], s[rounded]
   load_args arguments, intermediates
   .free kernarg
   .mask saved

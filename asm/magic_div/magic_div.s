@@ -16,13 +16,13 @@
   .free kernarg
   .mask launched
   s_min_u32 s[length], s[count], WINDOW
-  salu s_mul_i32 s[first], s[group_id_x], \per_group
+  s_mul_i32 s[first], s[group_id_x], \per_group
   add_u32 v[start], s[first], v[local_id_x]
   narrow_lanes lt_u32, v[start], s[length], .Ldone\@
   mask_move launched, exec
-  salu s_mul_i32 s[stride], s[group_count_x], \per_group
-  salu s_min_u32 s[stride], s[stride], WINDOW
-  salu s_lshl_b32 s[stride], s[stride], 2
+  s_mul_i32 s[stride], s[group_count_x], \per_group
+  s_min_u32 s[stride], s[stride], WINDOW
+  s_lshl_b32 s[stride], s[stride], 2
 .Lwindow\@:
   salu s_lshl_b32 s[length], s[length], 2
   v_lshlrev_b32 v[offset], 2, v[start]
@@ -37,7 +37,7 @@
   s_cbranch_execnz .Lpass\@
   s_cmp_le_u32 s[count], WINDOW
   s_cbranch_scc1 .Ldone\@
-  salu s_sub_u32 s[count], s[count], WINDOW
+  s_sub_u32 s[count], s[count], WINDOW
   .irp pointer, numer, quot, rem
     pointer_add_s \pointer, \pointer, 4*WINDOW
   .endr

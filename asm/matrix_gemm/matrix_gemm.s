@@ -87,8 +87,8 @@
 ; A resource for a matrix from the first row of the group's tile on.
 .macro tile_resource s_buffer, s_pointer, s_group, s_rows, s_columns, bytes
   s_mul_i32 s[count], s[\s_rows], s[\s_columns]
-  salu s_mul_i32 s[first], s[\s_group], s[\s_columns]
-  salu s_lshl_b32 s[first], s[first], 7
+  s_mul_i32 s[first], s[\s_group], s[\s_columns]
+  s_lshl_b32 s[first], s[first], 7
   buffer_slice \s_buffer, \s_pointer, s[first], s[count], \bytes
 .endm
 
@@ -152,7 +152,7 @@
   .else
     for i, 64, v_mov_b32 v[sums+i], 0
   .endif
-  salu s_mov_b32 s[done], 0
+  s_mov_b32 s[done], 0
 
 .Lnext_tiles:
   wait_loads
@@ -168,7 +168,7 @@
   fetch_tiles  ; these arrive while the unit works
   wait_lds
   for half, 2, for i, parts, for j, 4, multiply
-  salu s_add_u32 s[done], s[done], 32
+  s_add_u32 s[done], s[done], 32
   s_cmp_lt_u32 s[done], s[k]
   s_cbranch_scc1 .Lnext_tiles
 

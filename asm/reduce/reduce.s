@@ -23,8 +23,8 @@
   buffer_load dword, xi, offset, xs
   wait_loads
   v_add_f32 v[sum], v[sum], v[xi]
-  salu s_add_u32 s[first], s[first], s[stride]
-  salu s_cselect_b32 s[first], s[n], s[first]  ; on a carry, for n near 2^32
+  s_add_u32 s[first], s[first], s[stride]
+  s_cselect_b32 s[first], s[n], s[first]  ; on a carry, for n near 2^32
   s_cmp_lt_u32 s[first], s[n]
   s_cbranch_scc1 .Lnext
 

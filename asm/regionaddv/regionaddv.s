@@ -30,8 +30,8 @@
 .body
   .set i, local_id_x
   load_args arguments, regions, group_size_x
-  salu s_mul_i32 s[group_id_y], s[group_id_y], s[group_count_x]
-  salu s_add_u32 s[group_id_x], s[group_id_x], s[group_id_y]
+  s_mul_i32 s[group_id_y], s[group_id_y], s[group_count_x]
+  s_add_u32 s[group_id_x], s[group_id_x], s[group_id_y]
   global_id i, s_tmp=group_id_y
   narrow_lanes lt_i32, v[i], s[n], .Lidle
   global_load sbyte, entry, i, regions

@@ -30,7 +30,7 @@
   .vgpr column, offset, address
   .vgprs 4, value
 .body
-  salu s_mul_i32 s[count], s[rows], s[columns]
+  s_mul_i32 s[count], s[rows], s[columns]
 
   ; Rows past the last load as 0. Columns past the last load from the next row. Neither is stored.
   buffer_resource matrix, in, s[count], 4
