@@ -12,12 +12,15 @@ void expectNothingToSay(const std::filesystem::path& source, const Target& targe
   const Assembled built = assemble(source, {.target = TargetId::parse(target.name)});
   const auto object = CodeObject::parse(built.codeObject, source.string());
   for (const Kernel& kernel : object->kernels()) {
-    for (const Diagnostic& diagnostic : checkKernel(*object, kernel, {.pedantic = pedantic}).diagnostics)
+    for (const Diagnostic& diagnostic : checkKernel(*object, kernel, {.pedantic = pedantic}).diagnostics) {
+      // A macro cannot see the code around it, so it keeps the wait states that the worst neighbours need.
+      if (diagnostic.rule == "spare-nop" && diagnostic.place->lines.front().file.ends_with(".inc")) continue;
       ADD_FAILURE() << target.name << ": " << render(diagnostic);
+    }
   }
 }
 
-TEST(Kernels, HaveNoSpareWaitsOrNops) {
+TEST(Kernels, HaveNoSpareWaitsOrNopsOfTheirOwn) {
   for (const std::string name : {"copy", "dot", "kmeans", "magic_div", "matrix_gemm", "reduce", "regionaddv",
                                  "saxpy", "sgemm", "transpose"}) {
     const std::filesystem::path source =
