@@ -17,6 +17,10 @@ constexpr void (*kFamilies[])(const Subject&, Findings&) = {
     checkWaveSize, checkValues, checkXnack,      checkHazards,
 };
 
+bool isWaived(std::string_view rule, const SourcePlace& place) {
+  return Diagnostic{.rule = std::string(rule), .place = place}.isWaived();
+}
+
 // Instructions that .rept or a loop in a compiler made from one line are one site.
 std::string siteOf(const Finding& finding, const SourcePlace& place) {
   std::string site(finding.rule);
@@ -49,7 +53,7 @@ std::vector<Diagnostic> oneForEachSite(const CodeObject& object, Findings findin
   for (const auto& [address, found] : byAddress) {
     Finding& finding = *found;
     SourcePlace place = object.place(finding.address);
-    if (Diagnostic{.rule = std::string(finding.rule), .place = place}.isWaived()) continue;
+    if (isWaived(finding.rule, place)) continue;
     const auto [entry, isNew] =
         sites.try_emplace(siteOf(finding, place), diagnostics.size(), finding.address);
     if (isNew) {
@@ -66,6 +70,10 @@ std::vector<Diagnostic> oneForEachSite(const CodeObject& object, Findings findin
 }
 
 }  // namespace
+
+bool Subject::waives(std::string_view rule, u64 address) const {
+  return isWaived(rule, object.place(address));
+}
 
 std::string Subject::where(u64 address, u64 from) const {
   const SourcePlace place = object.place(address);
@@ -87,7 +95,7 @@ CheckResult checkKernel(const CodeObject& object, const Kernel& kernel, const Ch
   const check::Subject subject{object, kernel, *object.targetId().target, options, graph};
   check::Findings findings;
   for (const auto family : check::kFamilies) family(subject, findings);
-  return {check::oneForEachSite(object, std::move(findings)), graph.nodes().size()};
+  return {check::oneForEachSite(object, std::move(findings)), graph.instructions()};
 }
 
 }  // namespace gcnkit

@@ -5,6 +5,7 @@
 #include <llvm/Support/JSON.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "object/source_text.h"
 
@@ -72,9 +73,10 @@ void writeSarifMessage(llvm::json::OStream& json, const std::string& text) {
   json.attributeObject("message", [&] { writeText(json, "text", text); });
 }
 
-void writeSarifLocation(llvm::json::OStream& json, const SourcePlace& place, std::size_t depth,
+void writeSarifLocation(llvm::json::OStream& json, unsigned id, const SourcePlace& place, std::size_t depth,
                         const std::string& message) {
   json.object([&] {
+    json.attribute("id", id);  // without it two locations could be equal, which SARIF forbids
     if (!message.empty()) writeSarifMessage(json, message);
     if (place.lines.empty()) {
       json.attributeArray("logicalLocations",
@@ -98,16 +100,31 @@ void writeSarifResult(llvm::json::OStream& json, const Diagnostic& diagnostic) {
   json.attribute("level", nameOf(diagnostic.severity));
   writeSarifMessage(json, diagnostic.fix.empty() ? message : message + "\nfix: " + diagnostic.fix);
   json.attribute("occurrenceCount", diagnostic.count);
-  if (diagnostic.place)
-    json.attributeArray("locations", [&] { writeSarifLocation(json, *diagnostic.place, 0, ""); });
+  unsigned id = 0;
+  if (diagnostic.place) {
+    json.attributeArray("locations", [&] { writeSarifLocation(json, id++, *diagnostic.place, 0, ""); });
+  }
+  const auto writeCallers = [&](const SourcePlace& place) {
+    for (std::size_t depth = 1; depth < place.lines.size(); ++depth) {
+      writeSarifLocation(json, id++, place, depth, "expanded from here");
+    }
+  };
   json.attributeArray("relatedLocations", [&] {
-    for (std::size_t depth = 1; diagnostic.place && depth < diagnostic.place->lines.size(); ++depth) {
-      writeSarifLocation(json, *diagnostic.place, depth,
-                         fmt::format("expanded from here, at depth {}", depth));
-    }
+    if (diagnostic.place) writeCallers(*diagnostic.place);
     for (const Note& note : diagnostic.notes) {
-      if (note.place) writeSarifLocation(json, *note.place, 0, note.message);
+      if (!note.place) continue;
+      writeSarifLocation(json, id++, *note.place, 0, note.message);
+      writeCallers(*note.place);
     }
+  });
+}
+
+void writeSarifDriver(llvm::json::OStream& json, std::span<const Diagnostic> diagnostics) {
+  std::set<std::string> rules;
+  for (const Diagnostic& diagnostic : diagnostics) rules.insert(diagnostic.rule);
+  json.attribute("name", "gcnkit");
+  json.attributeArray("rules", [&] {
+    for (const std::string& rule : rules) json.object([&] { writeText(json, "id", rule); });
   });
 }
 
@@ -125,14 +142,15 @@ std::string renderSarif(std::span<const Diagnostic> diagnostics) {
   llvm::raw_string_ostream stream(text);
   llvm::json::OStream json(stream, 2);
   const auto writeRun = [&] {
-    json.attributeObject("tool",
-                         [&] { json.attributeObject("driver", [&] { json.attribute("name", "gcnkit"); }); });
+    json.attributeObject(
+        "tool", [&] { json.attributeObject("driver", [&] { writeSarifDriver(json, diagnostics); }); });
     json.attributeArray("results", [&] {
       for (const Diagnostic& diagnostic : diagnostics)
         json.object([&] { writeSarifResult(json, diagnostic); });
     });
   };
   json.object([&] {
+    json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
     json.attribute("version", "2.1.0");
     json.attributeArray("runs", [&] { json.object(writeRun); });
   });

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "check/code_addresses.h"
 #include "isa/decoder.h"
@@ -59,6 +60,9 @@ class Explorer {
       while (arrive(path) && leave(path)) {
       }
     }
+    for (const auto& [address, jumps] : computedJumps_) {
+      for (Node* node : jumps.nodes) node->dispatches = jumps.targets.size() > 1;
+    }
   }
 
   Exploration found;
@@ -77,6 +81,11 @@ class Explorer {
     u32 from = kNone;
     bool jumped = true;
     CodeAddresses known;
+  };
+
+  struct Jumps {
+    std::vector<Node*> nodes;
+    std::set<u64> targets;
   };
 
   // Keeps the graph in proportion to the code.
@@ -177,6 +186,10 @@ class Explorer {
   bool jump(Path& path, Node& node) {
     if (const CodeAddresses::Known* known = targetOf(path, node)) {
       carriersSeen |= known->carriers;
+      if (!known->isReturn && path.frame == 0) {
+        computedJumps_[node.address].nodes.push_back(&node);
+        computedJumps_[node.address].targets.insert(known->address);
+      }
       goTo(path, known->address);
       return true;
     }
@@ -198,6 +211,7 @@ class Explorer {
   std::map<std::pair<u32, std::vector<u64>>, u32> contexts_;
   llvm::DenseMap<std::pair<u64, u32>, u32> stepAt_;  // by address and context
   llvm::DenseSet<u64> inOtherContexts_;              // addresses reached in any but the first
+  std::map<u64, Jumps> computedJumps_;
   std::size_t distinct_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "check/graph.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <algorithm>
 
 #include "check/explore.h"
@@ -75,6 +77,12 @@ Graph::Graph(const CodeObject& object, const Kernel& kernel) {
     }
   }
   markAvoidable(blocks_);
+}
+
+std::size_t Graph::instructions() const {
+  llvm::DenseSet<u64> addresses(nodes_.size());
+  for (const Node& node : nodes_) addresses.insert(node.address);
+  return addresses.size();
 }
 
 bool Graph::hasAllPaths() const {

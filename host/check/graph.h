@@ -23,6 +23,7 @@ struct Node {
   // A call that is not followed. By the ABI its callee waits for all loads, and may set any register.
   bool callsUnknown = false;
   bool inCallee = false;
+  bool dispatches = false;  // a jump to a computed address, which is not the same on all paths
 
   const isa::Instruction& instruction() const { return decoded->instruction; }
   const isa::Effects& effects() const { return decoded->effects; }
@@ -58,6 +59,7 @@ class Graph {
   std::span<const Block> blocks() const { return blocks_; }
   std::span<const Node> nodes() const { return nodes_; }  // block after block
   std::size_t indexOf(const Node& node) const { return &node - nodes_.data(); }
+  std::size_t instructions() const;  // each counted once, however many nodes it has
   const std::deque<Decoded>& decoded() const { return decoded_; }
   std::span<const LooseEnd> looseEnds() const { return looseEnds_; }
   // False if a jump was not followed, so that the kernel may have paths which are not here.

@@ -33,6 +33,8 @@ struct Subject {
 
   // "on line 30", or "at kernel+0x40", for use in a message about the instruction at `from`.
   std::string where(u64 address, u64 from) const;
+  // Waived findings are dropped anyway. This is for a rule that reports a fault only where it first shows.
+  bool waives(std::string_view rule, u64 address) const;
 };
 
 // Of the findings for one rule at one site, the first error is shown, or else the first warning.

@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <set>
 
 #include "cli/commands.h"
 #include "cli/input_file.h"
 #include "cli/source_options.h"
 #include "hip/environment.h"
+#include "object/needs.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -47,6 +49,7 @@ class Check : public Command {
     if (!arch_.empty()) targets_ = hip::parseTargets(arch_);
     if (!allowed_.empty()) setenv(kAllowVariable, allowed_.c_str(), 1);
     checkFile();
+    printNewReports();
     for (const std::string& name : kernels_) {
       if (!kernelsFound_.contains(name)) throw InputError(fmt::format("{} has no kernel '{}'", file_, name));
     }
@@ -83,10 +86,21 @@ class Check : public Command {
       targets_.push_back(*declared);
     }
     for (const TargetId& target : targets_) {
-      Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
-      fmt::print(stderr, "{}", assembled.warnings);
-      checkObject(*CodeObject::parse(std::move(assembled.codeObject), file_),
-                  targets_.size() > 1 ? "for " + target.text() : "");
+      if (const std::string needs = unmetNeeds(file_, *target.target); !needs.empty()) {
+        fmt::print(stderr, "gcnkit: note: {} is not checked for {}: it {}\n", file_, target.text(), needs);
+        continue;
+      }
+      try {
+        Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
+        fmt::print(stderr, "{}", assembled.warnings);
+        checkObject(*CodeObject::parse(std::move(assembled.codeObject), file_),
+                    targets_.size() > 1 ? "for " + target.text() : "");
+      } catch (const InputError& error) {
+        if (targets_.size() == 1) throw;
+        printNewReports();
+        throw InputError(
+            fmt::format("{}\n  note: for {}", llvm::StringRef(error.what()).rtrim().str(), target.text()));
+      }
     }
   }
 
@@ -103,6 +117,7 @@ class Check : public Command {
       } else if (isChosen(TargetId::parse(id), targets_)) {
         checkObject(*CodeObject::parse({bytes.begin(), bytes.end()}, name),
                     fmt::format("in {}, for {}", name, id));
+        printNewReports();
       }
     });
   }
@@ -128,11 +143,21 @@ class Check : public Command {
 
   // Kernels share functions, and targets share source, so the same report can come again.
   void report(Diagnostic diagnostic, const std::string& context) {
-    if (!shown_.insert(render(diagnostic)).second) return;
-    if (!context.empty()) diagnostic.notes.push_back({.message = context});
-    if (json_) fmt::print("{}", renderJson(diagnostic));
-    if (!json_ && !sarif_) fmt::print(stderr, "{}", render(diagnostic));
-    reports_.push_back(std::move(diagnostic));
+    const auto [entry, isNew] = indexByText_.try_emplace(render(diagnostic), reports_.size());
+    if (isNew) {
+      if (!context.empty()) diagnostic.notes.push_back({.message = context});
+      reports_.push_back(std::move(diagnostic));
+    } else if (entry->second >= printed_ && !context.empty()) {
+      std::string& contexts = reports_[entry->second].notes.back().message;
+      if (!contexts.ends_with(context)) contexts += ", " + context;
+    }
+  }
+
+  void printNewReports() {
+    for (; printed_ < reports_.size(); ++printed_) {
+      if (json_) fmt::print("{}", renderJson(reports_[printed_]));
+      if (!json_ && !sarif_) fmt::print(stderr, "{}", render(reports_[printed_]));
+    }
   }
 
   std::string file_;
@@ -147,7 +172,8 @@ class Check : public Command {
   std::vector<TargetId> targets_;
 
   std::vector<Diagnostic> reports_;
-  std::set<std::string> shown_;
+  std::size_t printed_ = 0;
+  std::map<std::string, std::size_t> indexByText_;
   std::set<std::string> kernelsFound_;
   std::size_t kernelCount_ = 0;
   std::size_t instructions_ = 0;

@@ -18,33 +18,27 @@ class DescriptorRules {
         findings_(findings) {}
 
   void checkAgreement() {
-    const auto compare = [&](std::string_view what, unsigned inDescriptor, unsigned inMetadata,
-                             bool harmful) {
+    const auto compare = [&](std::string_view what, unsigned inDescriptor, unsigned inMetadata) {
       if (inDescriptor == inMetadata) return;
-      add(harmful, "metadata",
-          fmt::format("the descriptor of {} gives {} as {}, and its metadata as {}", subject_.kernel.name,
-                      what, inDescriptor, inMetadata));
+      add("metadata", fmt::format("the descriptor of {} gives {} as {}, and its metadata as {}",
+                                  subject_.kernel.name, what, inDescriptor, inMetadata));
     };
-    compare("the LDS size", descriptor_.ldsBytes, metadata_.ldsBytes, true);
-    compare("the scratch size", descriptor_.scratchBytes, metadata_.scratchBytes, true);
+    compare("the LDS size", descriptor_.ldsBytes, metadata_.ldsBytes);
+    compare("the scratch size", descriptor_.scratchBytes, metadata_.scratchBytes);
     if (descriptor_.kernargBytes != 0) {
-      compare("the size of the arguments", descriptor_.kernargBytes, metadata_.kernargBytes,
-              descriptor_.kernargBytes > metadata_.kernargBytes);
+      compare("the size of the arguments", descriptor_.kernargBytes, metadata_.kernargBytes);
     }
     if (descriptor_.waveSize != metadata_.waveSize) {
-      add(true, "wave-size",
-          fmt::format("the descriptor of {} asks for waves of {}, and its metadata for {}",
-                      subject_.kernel.name, descriptor_.waveSize, metadata_.waveSize));
+      add("wave-size", fmt::format("the descriptor of {} asks for waves of {}, and its metadata for {}",
+                                   subject_.kernel.name, descriptor_.waveSize, metadata_.waveSize));
     }
     if (const unsigned enabled = userSgprsEnabled(descriptor_); enabled > descriptor_.userSgprs) {
-      add(true, "metadata",
-          fmt::format("the descriptor of {} enables {} user SGPRs, and counts {}", subject_.kernel.name,
-                      enabled, descriptor_.userSgprs));
+      add("metadata", fmt::format("the descriptor of {} enables {} user SGPRs, and counts {}",
+                                  subject_.kernel.name, enabled, descriptor_.userSgprs));
     }
     if (descriptor_.ldsBytes > subject_.target.ldsBytes) {
-      add(true, "lds-size",
-          fmt::format("{} declares {} bytes of LDS, and {} has {}", subject_.kernel.name,
-                      descriptor_.ldsBytes, subject_.target.name, subject_.target.ldsBytes));
+      add("lds-size", fmt::format("{} declares {} bytes of LDS, and {} has {}", subject_.kernel.name,
+                                  descriptor_.ldsBytes, subject_.target.name, subject_.target.ldsBytes));
     }
   }
 
@@ -73,11 +67,9 @@ class DescriptorRules {
     unsigned inMetadata;  // 0 if it does not say
   };
 
-  void add(bool harmful, std::string_view rule, std::string message) {
-    findings_.push_back({.severity = harmful ? Severity::Error : Severity::Warning,
-                         .rule = rule,
-                         .address = subject_.kernel.entryAddress,
-                         .message = std::move(message)});
+  void add(std::string_view rule, std::string message) {
+    findings_.push_back(
+        {.rule = rule, .address = subject_.kernel.entryAddress, .message = std::move(message)});
   }
 
   // Before gfx10 these are the last of the wave's SGPRs, in this order from the end.
@@ -100,7 +92,7 @@ class DescriptorRules {
         const auto past = std::ranges::find_if(*accesses, [&](const Access& access) {
           return access.first < file.end && access.end() > file.first + limit;
         });
-        if (past == accesses->end()) continue;
+        if (past == accesses->end() || subject_.waives("register-count", node.address)) continue;
         findings_.push_back(
             {.severity = harmful ? Severity::Error : Severity::Warning,
              .rule = "register-count",

@@ -3,6 +3,9 @@
 namespace gcnkit::check {
 namespace {
 
+constexpr u32 kLastWorkItem = 1023;
+constexpr u32 kAllPackedIds = (1 << 30) - 1;
+
 unsigned sgprsBeforeKernarg(const KernelDescriptor& descriptor) {
   return 4 * descriptor.privateSegmentBuffer + 2 * descriptor.dispatchPointer + 2 * descriptor.queuePointer;
 }
@@ -46,7 +49,16 @@ Values Values::atEntry(const Subject& subject) {
 
   const bool packed = subject.target.has(Feature::PackedWorkItemIds);
   values.unset.markSet(isa::kFirstVgpr, packed ? 1 : descriptor.workItemIdDimensions);
-  if (!packed || descriptor.workItemIdDimensions == 1) values.known.set(isa::kFirstVgpr, {.most = 1023});
+  Value x{.most = kLastWorkItem, .holdsIds = packed};
+  if (const auto& size = subject.kernel.metadata.requiredGroupSize; size && (*size)[0] > 1) {
+    x.most = (*size)[0] - 1;
+    x.reachesMost = true;
+  }
+  const bool onlyX = !packed || descriptor.workItemIdDimensions == 1;
+  values.known.set(isa::kFirstVgpr, onlyX ? x : Value{.most = kAllPackedIds, .holdsIds = true});
+  if (subject.target.has(Feature::WorkgroupIdsInTtmp)) {
+    values.known.set(isa::kTtmp + 7, {.most = ~0U, .holdsIds = true});
+  }
   return values;
 }
 

@@ -28,6 +28,13 @@ std::optional<u64> leastSum(const KnownValues& known, std::initializer_list<cons
   return sum >= 0 ? std::optional<u64>(sum) : std::nullopt;
 }
 
+// How far past the least address some lane surely goes.
+u64 surelyBeyond(const Subject& subject, const KnownValues& known, const Node& node,
+                 const isa::Operand* address) {
+  const std::optional<Value> value = known.of(address);
+  return value && value->reachesMost && subject.graph.isUnavoidable(node) ? value->most - value->least : 0;
+}
+
 void checkArguments(const Subject& subject, u64 start, const Node& node, const MemoryAccess& access,
                     Findings& findings) {
   constexpr u64 kWideningBoundary = 16;  // compilers widen a scalar load as far as this
@@ -58,7 +65,7 @@ void checkLds(const Subject& subject, const KnownValues& known, const Node& node
       std::max(immediate(node, "offset0"), immediate(node, "offset1")) * access.bytes * access.offsetScale;
   const std::optional<u64> start = leastSum(known, {access.address}, offset);
   if (!start) return;
-  const u64 end = *start + access.bytes;
+  const u64 end = *start + surelyBeyond(subject, known, node, access.address) + access.bytes;
 
   const std::optional<Value> m0 = known.at(isa::kM0);
   if (subject.target.has(Feature::LdsNeedsM0) && m0 && m0->isExact() && *start >= m0->least) {

@@ -1,6 +1,7 @@
 #include "check/declarations/known_values.h"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 #include <utility>
 
@@ -14,9 +15,13 @@ using Maybe = std::optional<Value>;
 // Keeps each step short, however many constants a kernel holds.
 constexpr std::size_t kMaxVectorEntries = 48;
 
-Maybe number(u64 least, u64 most) {
+Maybe number(u64 least, u64 most, bool reachesMost = false) {
   if (least != most && most > ~0U) return std::nullopt;
-  return Value{Kind::Number, static_cast<u32>(least), static_cast<u32>(most)};
+  return Value{Kind::Number, static_cast<u32>(least), static_cast<u32>(most), reachesMost && least != most};
+}
+
+bool reachMost(const Value& a, const Value& b) {
+  return (a.reachesMost || a.isExact()) && (b.reachesMost || b.isExact());
 }
 
 bool isNumber(const Maybe& value) { return value && value->kind == Kind::Number; }
@@ -26,22 +31,27 @@ Maybe add(const Maybe& a, const Maybe& b) {
   if (a->kind == Kind::KernargLow && b->isExact())
     return Value{a->kind, a->least + b->least, a->least + b->least};
   if (!isNumber(a) || !isNumber(b)) return std::nullopt;
-  return number(u64{a->least} + b->least, u64{a->most} + b->most);
+  return number(u64{a->least} + b->least, u64{a->most} + b->most, reachMost(*a, *b));
 }
 
 Maybe shiftLeft(const Maybe& a, const Maybe& count) {
   if (!isNumber(a) || !count || !count->isExact()) return std::nullopt;
-  return number(u64{a->least} << (count->least & 31), u64{a->most} << (count->least & 31));
+  return number(u64{a->least} << (count->least & 31), u64{a->most} << (count->least & 31), a->reachesMost);
 }
 
 Maybe multiply(const Maybe& a, const Maybe& b) {
   constexpr u32 kExactIn24Bits = 1 << 23;
   if (!isNumber(a) || !isNumber(b) || std::max(a->most, b->most) >= kExactIn24Bits) return std::nullopt;
-  return number(u64{a->least} * b->least, u64{a->most} * b->most);
+  return number(u64{a->least} * b->least, u64{a->most} * b->most, reachMost(*a, *b));
 }
 
 Maybe bitAnd(const Maybe& a, const Maybe& b) {
   if (a && b && a->isExact() && b->isExact()) return number(a->least & b->least, a->least & b->least);
+  const auto keepsAll = [](const Maybe& mask, const Maybe& value) {
+    return mask && mask->isExact() && isNumber(value) && value->most < u64{1} << std::countr_one(mask->least);
+  };
+  if (keepsAll(a, b)) return number(b->least, b->most, b->reachesMost);
+  if (keepsAll(b, a)) return number(a->least, a->most, a->reachesMost);
   if (!isNumber(a) && !isNumber(b)) return std::nullopt;
   return number(0, std::min(isNumber(a) ? a->most : ~0U, isNumber(b) ? b->most : ~0U));
 }
@@ -126,11 +136,11 @@ void KnownValues::step(const Node& node, Arithmetic arithmetic) {
   }
   for (const isa::Access& write : effects.writes) {
     if (known_.meets(write)) forget(write.first, write.end());
+    if (!write.covers(isa::kExec) && !write.covers(isa::kExec + 1)) continue;
+    for (Entry& entry : entries_) entry.value.reachesMost = false;
     // Lanes that come back may hold something else.
-    const bool widensExec = (write.covers(isa::kExec) || write.covers(isa::kExec + 1)) &&
-                            effects.pipe == isa::Pipe::ScalarAlu &&
-                            !node.name().starts_with("s_and_saveexec");
-    if (widensExec) forget(isa::kFirstVgpr, isa::kRegisters);
+    const bool widens = effects.pipe == isa::Pipe::ScalarAlu && !node.name().starts_with("s_and_saveexec");
+    if (widens) forget(isa::kFirstVgpr, isa::kRegisters);
   }
   if (effects.pipe <= isa::Pipe::ScalarAlu && node.name().starts_with("s_set_gpr_idx_o"))
     indexing_ = node.name().ends_with("_on");
@@ -145,11 +155,19 @@ void KnownValues::step(const Node& node, Arithmetic arithmetic) {
 
 bool KnownValues::join(const KnownValues& other) {
   const bool startsIndexing = other.indexing_ && !std::exchange(indexing_, true);
+  bool loosened = false;
+  for (Entry& entry : entries_) {
+    if (!entry.value.reachesMost || other.at(entry.index) == entry.value) continue;
+    entry.value.reachesMost = false;
+    loosened = true;
+  }
   const std::size_t lost = std::erase_if(entries_, [&](const Entry& entry) {
-    known_[entry.index] = other.at(entry.index) == entry.value;
+    Maybe theirs = other.at(entry.index);
+    if (theirs) theirs->reachesMost = entry.value.reachesMost;
+    known_[entry.index] = theirs == entry.value;
     return !known_[entry.index];
   });
-  return lost != 0 || startsIndexing;
+  return lost != 0 || loosened || startsIndexing;
 }
 
 }  // namespace gcnkit::check

@@ -14,6 +14,8 @@ struct Value {
   Kind kind = Kind::Number;
   u32 least = 0;  // of a KernargLow, both are its offset
   u32 most = 0;
+  bool reachesMost = false;  // the last work-item of a full group is active, and holds `most`
+  bool holdsIds = false;     // it is as at entry, a register that can have ids packed in it
 
   bool isExact() const { return kind == Kind::Number && least == most; }
   bool operator==(const Value&) const = default;

@@ -39,6 +39,7 @@ class ValueRules {
 
   void visit(const Values& values, const Node& node) {
     checkExtents(subject_, values.known, node, findings_);
+    checkPackedIds(subject_, values.known, node, findings_);
     if (!node.effects().isMemory() && node.effects().flow == isa::Flow::Next) return;
     for (const Access& read : node.effects().reads) {
       const std::optional<unsigned> unset = values.unset.firstIn(read);
@@ -59,6 +60,7 @@ class ValueRules {
     std::set<unsigned> reported;  // one fault gets one report
     for (const auto& [node, index, origin, what] : uses_) {
       if (faulty[{node->address, index}].size() == nodesAt[node->address] &&
+          !subject_.waives(lacksLdsLimit(*node, index, origin) ? "lds-m0" : "unset", node->address) &&
           reported.insert(origin.index).second) {
         report(*node, index, origin, what);
       }
@@ -113,9 +115,13 @@ class ValueRules {
                : "set it first; for a pointer or a workgroup id, enable it in the descriptor";
   }
 
+  bool lacksLdsLimit(const Node& node, unsigned index, const Origin& origin) const {
+    return index == isa::kM0 && origin.reader == nullptr && subject_.target.has(Feature::LdsNeedsM0) &&
+           node.effects().pipe == isa::Pipe::Lds;
+  }
+
   void report(const Node& node, unsigned index, const Origin& origin, const char* use) {
-    if (index == isa::kM0 && origin.reader == nullptr && subject_.target.has(Feature::LdsNeedsM0) &&
-        node.effects().pipe == isa::Pipe::Lds) {
+    if (lacksLdsLimit(node, index, origin)) {
       findings_.push_back({.rule = "lds-m0",
                            .address = node.address,
                            .message = fmt::format("on {} m0 limits every LDS access, and nothing has set it",

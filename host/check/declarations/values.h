@@ -27,5 +27,6 @@ bool reachesScratch(const KnownValues& known, const isa::MemoryAccess& access);
 
 // The rules that need values. Each looks at one node.
 void checkExtents(const Subject& subject, const KnownValues& known, const Node& node, Findings& findings);
+void checkPackedIds(const Subject& subject, const KnownValues& known, const Node& node, Findings& findings);
 
 }  // namespace gcnkit::check

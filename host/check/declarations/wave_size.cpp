@@ -40,7 +40,9 @@ void checkWaveSize(const Subject& subject, Findings& findings) {
   };
   const Facts<char> mismatched(subject.graph, isForOtherSize);
   const auto nodes = subject.graph.nodes();
-  const auto first = std::ranges::find_if(nodes, [&](const Node& node) { return mismatched[node] != 0; });
+  const auto first = std::ranges::find_if(nodes, [&](const Node& node) {
+    return mismatched[node] != 0 && !subject.waives("wave-size", node.address);
+  });
   if (first == nodes.end()) return;
   const unsigned other = size == 32 ? 64 : 32;
   // In waves of 32 the high half is ignored, which such code often gets away with.

@@ -12,6 +12,10 @@ namespace {
 using isa::Access;
 using isa::Pipe;
 
+// LLVM looks no further back than this for a clause's addresses, so its output has faults beyond.
+constexpr std::size_t kLlvmLookBack = 5;
+constexpr std::size_t kLongestClause = 63;  // that a wait counter can hold in flight
+
 enum class Kind : u8 { Scalar, Vector, None };
 
 Kind kindOf(const isa::Effects& effects) {
@@ -45,40 +49,43 @@ class Clause {
     if (!joinsClauses(effects) || (members_.empty() && effects.writes.empty())) return;
     members_.push_back(&node);
     for (const Access& read : effects.reads) addresses_.add(read);
-    if (!overwriter_ &&
-        std::ranges::any_of(effects.writes, [&](const Access& write) { return addresses_.meets(write); }))
-      overwriter_ = &node;
+    const auto overwrites = [&](const Access& write) { return addresses_.meets(write); };
+    if (std::ranges::any_of(effects.writes, overwrites)) overwriters_.push_back(members_.size() - 1);
   }
 
   void end() {
     if (members_.empty()) return;
-    if (overwriter_ != nullptr) judge(*overwriter_);
+    for (const std::size_t member : overwriters_) judge(member);
     members_.clear();
     addresses_.reset();
-    overwriter_ = nullptr;
+    overwriters_.clear();
   }
 
  private:
-  void judge(const Node& overwriter) {
+  void judge(std::size_t member) {
+    const Node& overwriter = *members_[member];
     const bool alone = members_.size() == 1;
     const bool xnackIsOn = subject_.object.targetId().xnack.has_value();
-    // By itself a load lands whole or not at all, unless it is scalar and crosses a page. Compilers rely on
-    // that.
+    // By itself a load lands whole or not at all, unless it is scalar and crosses a page.
     const bool mayCross =
         kindOf(overwriter.effects()) == Kind::Scalar && overwriter.effects().writes[0].count > 1;
-    if (alone && !(mayCross && xnackIsOn)) return;
-    for (const Node* reader : members_) {
-      const Access* address = clobbered(reader->effects(), overwriter.effects());
+    if (alone && !mayCross) return;
+    for (std::size_t distance = 0; distance <= std::min(member, kLongestClause); ++distance) {
+      const Node& reader = *members_[member - distance];
+      const Access* address = clobbered(reader.effects(), overwriter.effects());
       if (address == nullptr) continue;
+      const bool compilersDoIt = alone || distance > kLlvmLookBack;
+      if (compilersDoIt && !xnackIsOn) return;
 
       Finding finding{
-          .severity = xnackIsOn && !alone ? Severity::Error : Severity::Warning,
+          .severity = xnackIsOn && !compilersDoIt ? Severity::Error : Severity::Warning,
           .rule = "xnack-replay",
           .address = overwriter.address,
           .message = fmt::format("this load overwrites {}, which is needed again if XNACK replays {}",
                                  address->name(), alone ? "it" : "its clause"),
-          .fix = "load into other registers, or build for xnack-"};
-      if (reader != &overwriter) finding.notes.push_back({reader->address, "it is an address here"});
+          .fix = alone ? "load into other registers, or build for xnack-"
+                       : "load into other registers, break the clause with s_nop 0, or build for xnack-"};
+      if (distance != 0) finding.notes.push_back({reader.address, "it is an address here"});
       findings_.push_back(std::move(finding));
       return;
     }
@@ -88,7 +95,7 @@ class Clause {
   Findings& findings_;
   std::vector<const Node*> members_;
   RegisterSet addresses_;
-  const Node* overwriter_ = nullptr;
+  std::vector<std::size_t> overwriters_;  // in members_
 };
 
 }  // namespace

@@ -61,7 +61,9 @@ Wait Counters::waitOf(const isa::Instruction& instruction) const {
 void Counters::addEvents(const Decoded& decoded, CounterUse& use) const {
   const isa::Effects& effects = decoded.effects;
   const std::string_view name = decoded.instruction.mnemonic;
-  const auto add = [&](Counter counter, bool inOrder) { use.events[use.eventCount++] = {counter, inOrder}; };
+  const auto add = [&](Counter counter, bool inOrder) {
+    use.events[use.eventCount++] = {counter, inOrder, use.writesInOrder};
+  };
   const bool ownStoreCounter = target_.has(Feature::StoreCounter);
   const Counter memory = effects.has(Trait::Load) || !ownStoreCounter ? Counter::Load : Counter::Store;
 
@@ -81,11 +83,13 @@ void Counters::addEvents(const Decoded& decoded, CounterUse& use) const {
     const bool inOrder = target_.generation >= Generation::Gfx10;
     add(memory, inOrder);
     add(Counter::Lds, inOrder);
+    use.events[0].landsInOrder = !split_;
   } else if (effects.pipe == Pipe::VectorMemory &&
              !startsWithAny(name, {"buffer_gl0_inv", "buffer_gl1_inv"})) {
-    use.writesInOrder = !split_;
-    const bool samples =
-        split_ && startsWithAny(name, {"image_sample", "image_gather", "image_msaa", "image_get_lod"});
+    const bool usesSampler =
+        startsWithAny(name, {"image_sample", "image_gather", "image_msaa", "image_get_lod"});
+    use.writesInOrder = !split_ && !(usesSampler && ownStoreCounter);
+    const bool samples = split_ && usesSampler;
     const bool traces = split_ && name.starts_with("image_bvh");
     add(samples                ? Counter::Sample
         : traces               ? Counter::Bvh

@@ -26,6 +26,7 @@ struct Wait {
 struct Event {
   Counter counter;
   bool inOrder;  // it finishes after the counter's earlier inOrder events. For any other, only 0 will do
+  bool landsInOrder = false;  // its result is written before that of a later load which writesInOrder
 };
 
 struct CounterUse {

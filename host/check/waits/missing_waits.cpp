@@ -31,6 +31,10 @@ Finding describe(const Subject& subject, const WaitModel& model, const Scoreboar
     unexplained[pending.event.counter] = Wait::kAny;
     if (std::exchange(lastNamed, pending.load) == pending.load) continue;
     finding.notes.push_back({pending.load->address, whyStillPending(subject, pending)});
+    if (pending.lastBranch != nullptr) {
+      finding.notes.push_back(
+          {pending.lastBranch->address, "the last branch on the way from that load is here"});
+    }
     if (!finding.message.empty()) continue;
     const unsigned first = std::max(access->first, pending.result.first);
     const bool reads =
@@ -40,13 +44,20 @@ Finding describe(const Subject& subject, const WaitModel& model, const Scoreboar
                     isa::registerName(first, std::min(access->end(), pending.result.end()) - first),
                     reads ? "read" : "overwritten");
   }
+  const bool certain = std::ranges::any_of(scoreboard.pending(), [&](const Pending& pending) {
+    return !pending.doubtful && model.conflict(pending, node) != nullptr;
+  });
+  if (!certain) {
+    finding.severity = Severity::Warning;
+    finding.message += ", on a path through computed jumps that may be impossible";
+  }
   return finding;
 }
 
 }  // namespace
 
 void checkWaits(const Subject& subject, Findings& findings) {
-  const WaitModel model(subject.target, subject.graph);
+  const WaitModel model(subject);
   flowForward(
       subject.graph, Scoreboard{},
       [&](Scoreboard& scoreboard, const Node& node) { scoreboard.step(model, node); },

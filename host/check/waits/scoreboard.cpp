@@ -8,15 +8,16 @@ namespace gcnkit::check {
 bool Pending::sameSlot(const Pending& other) const {
   const auto key = [](const Pending& one) {
     return std::tie(one.result.first, one.result.count, one.result.half, one.event.counter, one.event.inOrder,
-                    one.writesInOrder);
+                    one.event.landsInOrder, one.doubtful);
   };
   return key(*this) == key(other);
 }
 
-WaitModel::WaitModel(const Target& target, const Graph& graph)
-    : counters(target),
-      uses(graph, [&](const Decoded& decoded) { return counters.useBy(decoded); }),
-      halvesShareWrites(target.generation == Generation::Gfx11) {}
+WaitModel::WaitModel(const Subject& subject)
+    : subject(subject),
+      counters(subject.target),
+      uses(subject.graph, [&](const Decoded& decoded) { return counters.useBy(decoded); }),
+      halvesShareWrites(subject.target.generation == Generation::Gfx11) {}
 
 const isa::Access* WaitModel::conflict(const Pending& pending, const Node& node) const {
   const isa::Effects& effects = node.effects();
@@ -29,7 +30,7 @@ const isa::Access* WaitModel::conflict(const Pending& pending, const Node& node)
   if (const auto read = std::ranges::find_if(effects.reads, touches); read != effects.reads.end())
     return &*read;
   const CounterUse& use = uses[node];
-  if (use.writesInOrder && pending.writesInOrder && use.events[0].counter == pending.event.counter)
+  if (use.writesInOrder && pending.event.landsInOrder && use.events[0].counter == pending.event.counter)
     return nullptr;
   const auto write = std::ranges::find_if(effects.writes, touches);
   return write == effects.writes.end() ? nullptr : &*write;
@@ -64,6 +65,14 @@ void Scoreboard::apply(const Wait& wait, const Node* node) {
   }
 }
 
+void Scoreboard::passBranch(const Node& node) {
+  for (Pending& pending : pending_) {
+    pending.lastBranch = &node;
+    pending.dispatched |= node.dispatches;
+    pending.doubtful |= pending.dispatched && node.effects().flow == isa::Flow::ConditionalBranch;
+  }
+}
+
 void Scoreboard::count(const Event& event, u8 capacity) {
   bool full = false;
   for (Pending& pending : pending_) {
@@ -77,10 +86,14 @@ void Scoreboard::count(const Event& event, u8 capacity) {
 }
 
 void Scoreboard::step(const WaitModel& model, const Node& node) {
-  if (const Wait missing = needed(model, node); missing.waits()) apply(missing, nullptr);
+  if (const Wait missing = needed(model, node);
+      missing.waits() && !model.subject.waives("wait", node.address)) {
+    apply(missing, nullptr);
+  }
   const CounterUse& use = model.uses[node];
   if (use.wait.waits()) apply(use.wait, &node);
   if (node.callsUnknown) *this = {};
+  if (node.effects().flow != isa::Flow::Next) passBranch(node);
   if (busy_[isa::kScc] && node.name() == "s_barrier_wait") {
     retire([](const Pending& pending) { return pending.result.first == isa::kScc; });
   }
@@ -88,8 +101,7 @@ void Scoreboard::step(const WaitModel& model, const Node& node) {
   for (const Event& event : use.counted()) {
     if (event.inOrder) count(event, model.counters.capacity(event.counter));
     for (const isa::Access& result : node.effects().writes) {
-      const Pending added{
-          .result = result, .event = event, .writesInOrder = use.writesInOrder, .load = &node};
+      const Pending added{.result = result, .event = event, .load = &node};
       if (busy_[result.first])
         std::erase_if(pending_, [&](const Pending& pending) { return pending.sameSlot(added); });
       pending_.push_back(added);

@@ -104,7 +104,7 @@ struct Ledger {
 
 void checkSpareWaits(const Subject& subject, Findings& findings) {
   if (!subject.options.pedantic || !subject.graph.hasAllPaths()) return;
-  const WaitModel model(subject.target, subject.graph);
+  const WaitModel model(subject);
   Needs needs;
   flowForward(
       subject.graph, Ledger{}, [&](Ledger& ledger, const Node& node) { ledger.step(model, node, needs); },

@@ -1,4 +1,4 @@
-; rules: register-count metadata wave-size lds-size lds-m0 scratch-size argument-size
+; rules: register-count metadata wave-size lds-size lds-m0 scratch-size argument-size disabled-id
 
 ; case: a VGPR past the allocation
   v_mov_b32 v15, 0
@@ -186,3 +186,74 @@
   v_mov_b32 v1, 60
   global_load_dword v2, v1, s[0:1]
   global_load_dwordx2 v[4:5], v1, s[0:1]  ; error: argument-size
+
+; case: a descriptor with fewer bytes of arguments than the metadata
+  s_nop 0  ; error: metadata "arguments as 8, and its metadata as 16"
+  .amdhsa_kernarg_size 8
+; metadata: .kernarg_segment_size: 16
+
+; case: a waiver leaves the next register past the allocation to be reported
+  v_mov_b32 v16, 0  ; gcnkit-allow: register-count
+  v_mov_b32 v17, 0  ; error: register-count
+  .amdhsa_next_free_vgpr 16
+
+; case: a dual-issue pair in waves of 64
+; targets: dual_issue
+; options: wave64
+  .long 0xca100100, 0x02020100  ; error: wave-size "only in waves of 32"
+
+; case: the last work-item of the required group size is past the end of LDS
+  s_mov_b32 m0, -1
+  v_and_b32 v1, 0x3ff, v0
+  v_lshlrev_b32 v1, 4, v1
+  ds_write_b32 v1, v0 offset:12
+  ds_write_b32 v1, v0 offset:16  ; error: lds-size "at least 4100 bytes"
+; metadata: .reqd_workgroup_size: [256, 1, 1]
+
+; case: that work-item may be masked off
+; options: wave64
+  s_mov_b32 m0, -1
+  v_lshlrev_b32 v1, 5, v0
+  v_cmp_gt_u32 vcc, 128, v0
+  s_and_saveexec_b64 s[4:5], vcc
+  ds_write_b32 v1, v0
+; metadata: .reqd_workgroup_size: [256, 1, 1]
+
+; case: its wave may branch past the access
+  s_mov_b32 m0, -1
+  v_lshlrev_b32 v1, 5, v0
+  v_readfirstlane_b32 s4, v0
+  s_cmp_ge_u32 s4, 128
+  s_cbranch_scc1 1f
+  ds_write_b32 v1, v0
+1:
+; metadata: .reqd_workgroup_size: [256, 1, 1]
+
+; case: a packed work-item id that is not enabled
+; targets: packed_work_item_ids
+  v_mov_b32 v3, v0
+  v_bfe_u32 v1, v3, 10, 10  ; error: disabled-id "work-item id in y" "workitem_id 1."
+
+; case: y is enabled, and z is not
+; targets: packed_work_item_ids
+  v_bfe_u32 v1, v0, 10, 10
+  v_lshrrev_b32 v2, 20, v0  ; error: disabled-id "in z" "workitem_id 2."
+  .amdhsa_system_vgpr_workitem_id 1
+
+; case: a packed id that can only be 0, and the same bits of another value
+; targets: packed_work_item_ids
+  v_bfe_u32 v1, v0, 10, 10
+  v_lshlrev_b32 v2, 16, v0
+  v_bfe_u32 v2, v2, 20, 10
+; metadata: .reqd_workgroup_size: [64, 1, 2]
+
+; case: gfx12 packs the workgroup ids in y and z
+; targets: workgroup_ids_in_ttmp
+  s_and_b32 s4, ttmp7, 0xffff
+  s_lshr_b32 s5, ttmp7, 16  ; error: disabled-id "workgroup_id_z 1"
+  .amdhsa_system_sgpr_workgroup_id_y 1
+
+; case: and z is enabled
+; targets: workgroup_ids_in_ttmp
+  s_lshr_b32 s5, ttmp7, 16
+  .amdhsa_system_sgpr_workgroup_id_z 1

@@ -116,3 +116,8 @@
   s_load_dword s8, s[4:5], s6
   s_load_dword s9, s[4:5], s7  ; error: unset "past the end of the arguments"
   .amdhsa_kernarg_size 12
+
+; case: a waiver leaves the next use to be reported
+  s_load_dword s5, s[0:1], s9  ; gcnkit-allow: unset
+  s_load_dword s6, s[0:1], s9  ; error: unset
+  s_load_dword s7, s[0:1], s9

@@ -347,3 +347,121 @@
   s_endpgm
 1:
   s_setpc_b64 s[30:31]
+
+; case: with a branch after such a return, the path may be impossible
+  s_getpc_b64 s[30:31]
+  s_add_u32 s30, s30, 8
+  s_branch 1f
+  ds_read_b32 v1, v0
+  s_getpc_b64 s[30:31]
+  s_add_u32 s30, s30, 8
+  s_branch 1f
+  s_cbranch_scc1 2f  ; note: "the last branch"
+  v_mov_b32 v2, v1  ; warning: wait "computed jumps"
+2:
+  s_endpgm
+1:
+  s_setpc_b64 s[30:31]
+
+; case: a long jump leaves no such doubt
+  ds_read_b32 v1, v0
+  s_getpc_b64 s[30:31]
+  s_add_u32 s30, s30, 8
+  s_setpc_b64 s[30:31]
+  s_cbranch_scc1 1f
+  v_mov_b32 v2, v1  ; error: wait
+1:
+
+; case: a waiver leaves the next use to be reported
+  ds_read_b32 v1, v0
+  v_mov_b32 v2, v1  ; gcnkit-allow: wait
+  v_mov_b32 v3, v1  ; error: wait
+
+; case: once its LDS half is done, a flat load lands before a later global one
+; targets: gfx900..gfx1100
+  flat_load_dword v1, v[2:3]
+  s_waitcnt lgkmcnt(0)
+  global_load_dword v1, v[2:3], off
+
+; case: until then it does not
+; targets: gfx900..gfx1100
+  flat_load_dword v1, v[2:3]
+  global_load_dword v1, v[2:3], off  ; error: wait "fix: s_waitcnt lgkmcnt(0)."
+
+; case: a pending load is a store's data, an address, and a lane select
+  ds_read_b32 v1, v0
+  buffer_store_dword v1, off, s[4:7], s2  ; error: wait "v1 is read"
+  ds_read_b32 v2, v0
+  ds_read_b32 v3, v2  ; error: wait "v2 is read"
+  s_load_dword s8, s[0:1], 0
+  v_readlane_b32 s9, v0, s8  ; error: wait "s8 is read"
+
+; case: a pending load is the high half of a source, and a carry is written over another
+; targets: gfx900..gfx950
+  ds_read_b32 v3, v0
+  v_add_f64 v[4:5], v[2:3], 1.0  ; error: wait "v3 is read"
+  s_load_dword s9, s[0:1], 0
+  v_add_co_u32 v1, s[8:9], v0, v0  ; error: wait "s9 is overwritten"
+
+; case: the second result of a two-address read
+  ds_read2_b64 v[2:5], v0 offset1:1
+  v_mov_b32 v6, v5  ; error: wait "v5"
+
+; case: an LDS atomic that returns, and one that does not
+  ds_add_u32 v0, v2
+  v_mov_b32 v2, 0
+  ds_add_rtn_u32 v1, v0, v0
+  v_mov_b32 v2, v1  ; error: wait
+
+; case: a swizzle returns through the LDS counter
+  ds_swizzle_b32 v1, v0 offset:0x8000
+  v_mov_b32 v2, v1  ; error: wait
+
+; case: scratch and scalar buffer loads
+; targets: global_instructions
+  scratch_load_dword v1, off, s2
+  v_mov_b32 v2, v1  ; error: wait
+  s_buffer_load_dword s8, s[4:7], 0
+  s_mov_b32 s9, s8  ; error: wait
+
+; case: the last of a matrix instruction's accumulators
+; targets: unified_vgpr_file
+  global_load_dword a3, v0, s[4:5]
+  v_mfma_f32_16x16x4f32 a[4:7], v0, v0, a[0:3]  ; error: wait "a3 is read"
+
+; case: a barrier waits for nothing
+; targets: !split_barriers
+  ds_read_b32 v1, v0
+  s_barrier
+  v_mov_b32 v2, v1  ; error: wait
+
+; case: a load straight to LDS counts as a load
+; targets: direct_to_lds
+  buffer_load_dword v1, off, s[4:7], s2
+  buffer_load_dword off, s[4:7], s2 lds
+  s_waitcnt vmcnt(1)
+  v_mov_b32 v2, v1
+
+; case: gfx12's scalar loads finish in any order too
+; targets: gfx1201
+  s_load_b32 s4, s[0:1], 0
+  s_load_b32 s5, s[0:1], 4
+  s_wait_kmcnt 1
+  s_mov_b32 s6, s4  ; error: wait "fix: s_wait_kmcnt 0."
+
+; case: gfx12's flat load needs two counters
+; targets: gfx1201
+  flat_load_b32 v1, v[2:3]
+  s_wait_storecnt_dscnt 0
+  v_mov_b32 v4, v1  ; error: wait "fix: s_wait_loadcnt 0."
+
+; case: gfx12 counts samples apart from loads
+; targets: gfx1201
+  image_sample v1, v0, s[4:11], s[12:15] dmask:1 dim:SQ_RSRC_IMG_1D
+  s_wait_loadcnt 0
+  v_mov_b32 v2, v1  ; error: wait "fix: s_wait_samplecnt 0."
+
+; case: from gfx10 a sample may land after a later load
+; targets: gfx1030 gfx1100
+  image_sample v1, v0, s[4:11], s[12:15] dmask:1 dim:SQ_RSRC_IMG_1D
+  buffer_load_dword v1, off, s[4:7], s2  ; error: wait "overwritten"

@@ -3,8 +3,12 @@
 ; options: xnack+
 
 ; case: a scalar clause overwrites its address
-  s_load_dword s4, s[0:1], 0  ; note:
-  s_load_dwordx2 s[0:1], s[0:1], 8  ; error: xnack-replay "s[0:1]"
+  s_load_dword s4, s[0:1], 0  ; note: "an address here"
+  s_load_dwordx2 s[0:1], s[2:3], 8  ; error: xnack-replay "s[0:1]"
+
+; case: a load in a clause overwrites its own address
+  s_load_dword s4, s[2:3], 0
+  s_load_dword s0, s[0:1], 8  ; error: xnack-replay "s[0:1]"
 
 ; case: an instruction between breaks the clause
   s_load_dword s4, s[0:1], 0
@@ -32,3 +36,21 @@
 ; options: xnack-
   s_load_dword s4, s[0:1], 0
   s_load_dwordx2 s[0:1], s[0:1], 8
+
+; case: the address is five instructions back, which is as far as LLVM looks
+  s_load_dword s4, s[2:3], 0
+  .irp result, 5, 6, 7, 8
+  s_load_dword s\result, s[0:1], 0
+  .endr
+  s_load_dword s2, s[0:1], 0  ; error: xnack-replay "s_nop 0"
+
+; case: it is further back
+  s_load_dword s4, s[2:3], 0
+  .irp result, 5, 6, 7, 8, 9
+  s_load_dword s\result, s[0:1], 0
+  .endr
+  s_load_dword s2, s[0:1], 0  ; warning: xnack-replay
+
+; case: a buffer load overwrites the offset of the one before
+  buffer_load_dword v1, v0, s[4:7], 0 offen  ; note:
+  buffer_load_dword v0, v2, s[4:7], 0 offen  ; error: xnack-replay "v0"
