@@ -21,12 +21,12 @@ void readRegisterCounts(const Packed& packed, const Target& target, KernelDescri
   const bool unified = target.has(Feature::UnifiedVgprFile);
   const unsigned granule = unified || out.waveSize == 32 ? 8 : 4;
   const unsigned allocated = (field(packed.compute_pgm_rsrc1, 5, 0) + 1) * granule;
+  out.vgprs = std::min(allocated, 256U);
   if (unified) {
     out.accumOffset = (field(packed.compute_pgm_rsrc3, 5, 0) + 1) * 4;
-    out.vgprs = std::min(allocated, out.accumOffset);
-    out.agprs = std::min(allocated - out.vgprs, 256U);
+    // VGPRs go on past the offset, where they are the AGPRs under another name.
+    out.agprs = std::min(allocated - std::min(allocated, out.accumOffset), 256U);
   } else {
-    out.vgprs = std::min(allocated, 256U);
     out.agprs = target.has(Feature::Agprs) ? out.vgprs : 0;
   }
 

@@ -36,7 +36,8 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gcnkit-bench EXCLUDE_FROM_ALL ${sources})
-target_compile_definitions(gcnkit-bench PRIVATE CODE_OBJECT_DIR="${CMAKE_CURRENT_BINARY_DIR}" SWEEP_REPEATS=${sweep_repeats})
+target_compile_definitions(gcnkit-bench PRIVATE CODE_OBJECT_DIR="${CMAKE_CURRENT_BINARY_DIR}" SWEEP_REPEATS=${sweep_repeats}
+  KERNEL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 target_include_directories(gcnkit-bench SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
 target_link_libraries(gcnkit-bench PRIVATE bench_native bench_tuned gcnkit_harness benchmark::benchmark ${OpenBLAS_LIBRARIES})
 # A run path to OpenBLAS's folder is harmless, but one to ROCm's would bypass the emulator.

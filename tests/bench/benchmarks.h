@@ -11,5 +11,7 @@ void addComparisons();
 void addRuntimeCosts();
 // sweep/
 void addSweep();
+// check/ and growth/
+void addStaticChecks();
 
 }  // namespace gcnkit::bench

@@ -16,6 +16,8 @@ namespace {
 const std::map<std::string, const char*> kHeadings = {
     {"call", "Microseconds of CPU time for HIP's calls around a tiny kernel"},
     {"leak", "Bytes that each of those leaves behind"},
+    {"check", "Thousands of instructions a second through the static checks, on one thread"},
+    {"growth", "Time to check one instruction of a kernel ten times as long, over that of the shorter"},
     {"memory", "Peak memory of this process beyond its buffers, in MB"},
     {"ratio", "Emulated time over native time, on one thread"},
     {"threads", "Emulated time on one thread over that on two"},
@@ -95,6 +97,7 @@ int main(int argc, char** argv) try {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   gcnkit::bench::addComparisons();
   gcnkit::bench::addRuntimeCosts();
+  gcnkit::bench::addStaticChecks();
   gcnkit::bench::addSweep();
   gcnkit::bench::Tables tables;
   if (benchmark::RunSpecifiedBenchmarks(&tables) == 0) return 2;

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from signal import Signals
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from programs import translation_unit
 
 HERE = Path(__file__).resolve().parent
+LEVELS = range(4)
 
 # Each operation rounds as it is written, and keeps denormals, which gfx803 would flush.
 _BOTH = ["-w", "-I", str(HERE), "-ffreestanding", "-ffp-contract=off", "-fno-math-errno"]
@@ -57,6 +59,16 @@ class Tools:
         device, arch = os.environ.get("DEVICE") or "auto", os.environ.get("GCNKIT_ARCH") or "all"
         launch = [self.build / "bin/gcnkit", "exec", "--device", device, "--arch", arch, "--"]
         return _run(*launch, self.build / "tests/differential_runner", *arguments)
+
+    def variants(self) -> list[Variant]:
+        result = self.runner()
+        if result.returncode != 0:
+            sys.exit(result.stderr.strip())
+        return [
+            Variant(int(device), target, int(wave), level)
+            for level in LEVELS
+            for device, target, wave in map(str.split, result.stdout.splitlines())
+        ]
 
     def compile(self, seeds: list[int], variant: Variant, stem: Path) -> str:
         """Writes STEM.c, STEM.hsaco and STEM.so. Returns clang's complaint, if it has one."""

@@ -12,10 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
-from batch import HERE, Failure, Tools, Variant, test_batch
+from batch import HERE, LEVELS, Failure, Tools, Variant, test_batch
 
 _BATCH_SIZE = 64
-_LEVELS = range(4)
 _MOST_REPORTS = 20
 
 
@@ -25,7 +24,7 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument("--count", type=int, default=312, help="how many programs")
     parser.add_argument("--target", help="only this one")
     parser.add_argument("--wave", type=int, choices=[32, 64], help="only this size")
-    parser.add_argument("--level", type=int, choices=_LEVELS, help="only this optimisation level")
+    parser.add_argument("--level", type=int, choices=LEVELS, help="only this optimisation level")
     parser.add_argument("--gpu-flag", action="append", default=[], help="for clang, as --gpu-flag=-Os")
     parser.add_argument("--sanitize", action="store_true", help="trap undefined behaviour on the host")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
@@ -39,14 +38,7 @@ def _parse_options() -> argparse.Namespace:
 
 
 def _find_variants(tools: Tools, options: argparse.Namespace) -> list[Variant]:
-    result = tools.runner()
-    if result.returncode != 0:
-        sys.exit(result.stderr.strip())
-    variants = [
-        Variant(int(device), target, int(wave), level)
-        for level in _LEVELS
-        for device, target, wave in map(str.split, result.stdout.splitlines())
-    ]
+    variants = tools.variants()
     for name in "target", "wave", "level":
         if (wanted := getattr(options, name)) is not None:
             variants = [variant for variant in variants if getattr(variant, name) == wanted]

@@ -47,12 +47,12 @@ class DescriptorRules {
       for (const Access& access : decoded.effects.reads) used_.add(access);
       for (const Access& access : decoded.effects.writes) used_.add(access);
     }
-    // Where the files are one, VGPRs go on past accum_offset, and are then the AGPRs under another name.
-    const bool unified = subject_.target.has(Feature::UnifiedVgprFile);
-    const bool usesAgprs = (used_ >> isa::kFirstAgpr).any();
-    const unsigned vgprs = descriptor_.vgprs + (unified && !usesAgprs ? descriptor_.agprs : 0);
+    const bool endsAtAgprs =
+        subject_.target.has(Feature::UnifiedVgprFile) && (used_ >> isa::kFirstAgpr).any();
+    const unsigned vgprs =
+        endsAtAgprs ? std::min(descriptor_.vgprs, descriptor_.accumOffset) : descriptor_.vgprs;
     checkFile({"VGPR", isa::kFirstVgpr, isa::kFirstAgpr, vgprs, metadata_.vgprs},
-              unified && usesAgprs ? ".amdhsa_accum_offset" : ".amdhsa_next_free_vgpr", 0);
+              endsAtAgprs ? ".amdhsa_accum_offset" : ".amdhsa_next_free_vgpr", 0);
     checkFile({"AGPR", isa::kFirstAgpr, isa::kRegisters, descriptor_.agprs, metadata_.agprs},
               ".amdhsa_next_free_vgpr", descriptor_.accumOffset);
     checkFile({"SGPR", 0, isa::kVcc, descriptor_.sgprs - reservedSgprs(), metadata_.sgprs},

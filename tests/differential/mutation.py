@@ -1,0 +1,129 @@
+"""Deletes and weakens waits and nops, in clang's output and in our kernels, and counts what is caught.
+
+A mutant of a random program that passes the static checks is also run, for the run-time checks to see.
+"""
+
+import argparse
+import os
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Callable, NamedTuple
+
+from batch import HERE, Tools, Variant
+
+_ROOT = HERE.parents[1]
+_OUTCOMES = ["error", "warning", "run-time", "survived"]
+
+
+class Mutant(NamedTuple):
+    origin: str
+    place: str
+    instruction: str
+    change: str
+    outcome: str
+    context: str
+
+    @property
+    def kind(self) -> str:
+        if "nop" in self.instruction:
+            return "nops"
+        return "ALU waits" if re.match("s_wait_alu|s_waitcnt_depctr", self.instruction) else "counter waits"
+
+
+def _mutate(
+    tools: Tools, file: Path, share: float, origin: str, name: str, fails: Callable[[Path], bool]
+) -> list[Mutant]:
+    command = [str(tools.build / "tests/mutate"), str(file), str(share), str(file.parent)]
+    mutants = []
+    for line in subprocess.check_output(command, text=True).splitlines():
+        number, kernel, address, instruction, change, report, context = line.split("\t")
+        outcome = report.partition(" ")[0]
+        outcome = outcome or ("run-time" if fails(file.parent / f"{number}.hsaco") else "survived")
+        mutants.append(Mutant(origin, f"{kernel}, {name}, {address}", instruction, change, outcome, context))
+    return mutants
+
+
+def _mutate_program(tools: Tools, share: float, seed: int, variant: Variant) -> list[Mutant]:
+    with TemporaryDirectory(prefix="gcnkit-mutation-") as folder:
+        stem = Path(folder) / "program"
+        if tools.compile([seed], variant, stem):
+            print(f"skipped seed {seed}, {variant}: clang failed")
+            return []
+
+        def fails(file: Path) -> bool:
+            return "error: " in tools.runner(variant.device, file, stem.with_suffix(".so"), seed).stderr
+
+        if fails(stem.with_suffix(".hsaco")):
+            sys.exit(f"seed {seed}, {variant}, has an error before it is mutated")
+        origin = "clang -O0" if variant.level == 0 else "clang -O1 to -O3"
+        return _mutate(tools, stem.with_suffix(".hsaco"), share, origin, str(variant), fails)
+
+
+def _mutate_kernel(tools: Tools, share: float, source: Path, variant: Variant) -> list[Mutant]:
+    with TemporaryDirectory(prefix="gcnkit-mutation-") as folder:
+        file = Path(folder) / "kernel.hsaco"
+        command = [tools.build / "bin/gcnkit", "build", source, "--arch", variant.target, "-o", file]
+        built = subprocess.run(command + ["--wave64"] * (variant.wave == 64), capture_output=True, text=True)
+        if built.returncode != 0 and "needs" in source.read_text():
+            return []
+        if built.returncode != 0:
+            sys.exit(built.stderr)
+        return _mutate(tools, file, share, "asm/", f"{variant.target} wave{variant.wave}", lambda _: False)
+
+
+def _print_row(label: str, mutants: list[Mutant]) -> float:
+    counts = Counter(mutant.outcome for mutant in mutants)
+    caught = 100 * (1 - counts["survived"] / len(mutants))
+    print(f"{label:<34}{len(mutants):>8}", *(f"{counts[name]:>9}" for name in _OUTCOMES), f"{caught:>6.1f}%")
+    return caught
+
+
+def _parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="of the first program")
+    parser.add_argument("--count", type=int, default=26, help="how many random programs")
+    parser.add_argument("--builds", type=int, default=26, help="how many builds of our kernels, at most")
+    parser.add_argument("--share", type=float, default=0.15, help="of their waits and nops")
+    parser.add_argument("--survivors", type=int, default=0, help="list so many, chosen at random")
+    parser.add_argument("--at-least", type=float, default=80, help="fail if a smaller percentage is caught")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--build", type=Path, default=_ROOT / "build", help="gcnkit's build folder")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = _parse_options()
+    os.environ["DEVICE"] = "emu"  # a mutant may hang a card
+    tools = Tools(options.build.resolve(), [], False)
+    chance = random.Random(options.seed)
+    variants = tools.variants()
+    sources = sorted(_ROOT.glob("asm/*/*.s"))
+    builds = [(source, variant) for source in sources for variant in variants if variant.level == 0]
+    chance.shuffle(variants)
+    chance.shuffle(builds)
+    jobs = [partial(_mutate_kernel, tools, options.share, *build) for build in builds[: options.builds]]
+    for seed in range(options.seed, options.seed + options.count):
+        jobs.append(partial(_mutate_program, tools, options.share, seed, variants[seed % len(variants)]))
+    with ThreadPoolExecutor(options.jobs) as pool:
+        mutants = [mutant for some in pool.map(lambda job: job(), jobs) for mutant in some]
+    if not mutants:
+        sys.exit("no mutant was made")
+
+    survivors = [mutant for mutant in mutants if mutant.outcome == "survived"]
+    for mutant in chance.sample(survivors, min(options.survivors, len(survivors))):
+        print(f"{mutant.place}: {mutant.instruction} -> {mutant.change}\n  {mutant.context}")
+    print(f"{'':<34}{'mutants':>8}", *(f"{name:>9}" for name in _OUTCOMES), f"{'caught':>7}")
+    for origin, kind in sorted({(mutant.origin, mutant.kind) for mutant in mutants}):
+        _print_row(f"{origin}: {kind}", [one for one in mutants if (one.origin, one.kind) == (origin, kind)])
+    return 0 if _print_row("all", mutants) >= options.at_least else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
