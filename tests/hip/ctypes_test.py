@@ -133,6 +133,10 @@ class VersionsTest(unittest.TestCase):
         for library in [ROCM_LIBRARY, "libamdhip64.so", "/nowhere/libamdhip64.so.6.4.1"]:
             self.assertIn("gcnkit emulator", run(library, script)[0])
 
+    def test_the_example_in_the_manual(self):
+        example = re.search("```python(.*?)```", (HERE / "../../docs/runtime.md").read_text(), re.DOTALL)[1]
+        self.assertEqual(run("libc.so.6", example, "gfx90a")[0], example.rpartition(": ")[2].strip())
+
     def test_mixing_versions_is_warned_of(self):
         self.assertIn("both HIP 5 and HIP 6", run("libamdhip64.so.5", "CDLL('libamdhip64.so.6')")[1])
 
