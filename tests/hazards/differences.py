@@ -9,6 +9,7 @@ LINE = rf"\w{REST}"
 # instruction that gcnkit reports, or in place of the wait that it does not miss.
 STRICTER: dict[str, tuple[str, str]] = {
     "store data with a scalar offset": ("gfx942|gfx950", r"buffer_store_dwordx4 [^|]*, s\d+ offen \| >> v_"),
+    "LLVM stops looking at 19 wait states": ("gfx950", r"s_nop 15 \| s_nop 2 \| >> v_s?mfma"),
     "a load to LDS is a memory instruction too": (
         "gfx908",
         rf"v_accvgpr_{REST}({LINE})?>> buffer_load[^|]* lds",
@@ -25,6 +26,7 @@ LAXER: dict[str, tuple[str, str]] = {
     ),
     "one MFMA is taken for another": ("gfx908", rf"v_mfma.*v_mfma{REST}({LINE})*>> s_nop"),
     "already reported at a load to LDS": ("gfx908", rf"v_accvgpr_{REST}buffer_load[^|]* lds \| >> s_nop 0"),
+    "the old value as a source": ("gfx1100", r"exec, .*>> s_waitcnt_depctr depctr_va_vdst\(0\) \| v_(permlane|\w+_dpp)"),
     "something else waits before the read": (
         "gfx1100",
         r">> s_waitcnt_depctr (?!depctr_va_vdst).*\| (s_|buffer_)",

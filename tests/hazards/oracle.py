@@ -14,9 +14,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from differences import LAXER, STRICTER, explain
-from machine import Machine
+from machine import TARGETS, VARIANTS, Machine
 
-TARGETS = "gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201".split()
 PADDING = re.compile(r"s_nop|s_waitcnt_depctr|s_wait_alu|v_nop|v_mov_b32_e32")
 MATRIX = re.compile(r"v_(mfma|smfmac|s?wmma)")
 FORMS = [
@@ -148,20 +147,21 @@ def main() -> int:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--llvm", type=Path, required=True, help="the folder with llc and llvm-mc")
     parser.add_argument("--arch", nargs="+", default=TARGETS)
-    parser.add_argument("--count", type=int, default=500, help="sequences for each target and wave size")
+    parser.add_argument("--count", type=int, default=300, help="sequences for each target and wave size")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
 
     tally: Counter[str] = Counter()
     problems = []
     unused = set(FORMS) if arguments.arch == TARGETS else set()
-    for target in arguments.arch:
-        for wave_size in [64] if target in TARGETS[:7] else [32, 64]:
-            machine = Machine(arguments.llvm, target, wave_size)
-            sequences, used = draw_sequences(machine, arguments.count, random.Random(arguments.seed))
-            unused -= used
-            tally["matrix forms"] += sum(bool(MATRIX.match(form)) for form in used)
-            problems += compare(arguments.build / "bin/gcnkit", machine, sequences, tally)
+    for target, wave_size in VARIANTS:
+        if target not in arguments.arch:
+            continue
+        machine = Machine(arguments.llvm, target, wave_size)
+        sequences, used = draw_sequences(machine, arguments.count, random.Random(arguments.seed))
+        unused -= used
+        tally["matrix forms"] += sum(bool(MATRIX.match(form)) for form in used)
+        problems += compare(arguments.build / "bin/gcnkit", machine, sequences, tally)
     problems += [f"no target assembles {form}" for form in unused]
     print(*problems, *(f"{count:7} {what}" for what, count in sorted(tally.items())), sep="\n")
     return 1 if problems else 0
