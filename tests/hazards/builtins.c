@@ -96,15 +96,15 @@ MFMA(f32_16x16x16f16, VECTOR(_Float16, 4), f32x4)
 MFMA(f32_32x32x8f16, VECTOR(_Float16, 4), VECTOR(float, 16))
 MFMA(i32_32x32x4i8, int, VECTOR(int, 32))
 #endif
-#if HAS(mfma_f64_4x4x4f64)
+#if defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx950__)
 MFMA(f64_4x4x4f64, double, double)
 MFMA(f64_16x16x4f64, double, VECTOR(double, 4))
 #endif
-#if HAS(smfmac_f32_16x16x32_f16)
+#if defined(__gfx942__) || defined(__gfx950__)
 MFMA(f32_16x16x32_fp8_fp8, long, f32x4)
 MULTIPLY(smfmac_f32_16x16x32_f16, VECTOR(_Float16, 4), VECTOR(_Float16, 8), f32x4, a, b, c, i, 0, 0)
 #endif
-#if HAS(mfma_f32_32x32x16_f16)
+#if defined(__gfx950__)
 MFMA(f32_32x32x16_f16, VECTOR(_Float16, 8), VECTOR(float, 16))
 MULTIPLY(mfma_scale_f32_16x16x128_f8f6f4, VECTOR(int, 8), VECTOR(int, 8), f32x4, a, b, c, 0, 0, 0, i, 0, count)
 #endif

@@ -26,7 +26,10 @@ LAXER: dict[str, tuple[str, str]] = {
     ),
     "one MFMA is taken for another": ("gfx908", rf"v_mfma.*v_mfma{REST}({LINE})*>> s_nop"),
     "already reported at a load to LDS": ("gfx908", rf"v_accvgpr_{REST}buffer_load[^|]* lds \| >> s_nop 0"),
-    "the old value as a source": ("gfx1100", r"exec, .*>> s_waitcnt_depctr depctr_va_vdst\(0\) \| v_(permlane|\w+_dpp)"),
+    "the old value as a source": (
+        "gfx1100",
+        r"exec, .*>> s_waitcnt_depctr depctr_va_vdst\(0\) \| v_(permlane|\w+_dpp)",
+    ),
     "something else waits before the read": (
         "gfx1100",
         r">> s_waitcnt_depctr (?!depctr_va_vdst).*\| (s_|buffer_)",

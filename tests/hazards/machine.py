@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TARGETS = "gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201".split()
-VARIANTS = [(target, size) for target in TARGETS for size in ([32, 64] if target.startswith("gfx1") else [64])]
+VARIANTS = [
+    (target, size) for target in TARGETS for size in ([32, 64] if target.startswith("gfx1") else [64])
+]
 
 # What turns the name of an encoded instruction into that of the pseudo-instruction which the passes know.
 PSEUDO_NAMES = [
