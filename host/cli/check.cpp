@@ -14,6 +14,7 @@
 #include "cli/source_options.h"
 #include "hip/environment.h"
 #include "object/needs.h"
+#include "target/generic.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -23,6 +24,10 @@ using Bytes = std::span<const std::byte>;
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::shared_ptr<const CodeObject> parse(Bytes bytes, const std::string& name, const Target* device) {
+  return CodeObject::parse({bytes.begin(), bytes.end()}, name, device);
 }
 
 class Check : public Command {
@@ -72,11 +77,22 @@ class Check : public Command {
     const InputFile file(file_);
     if (file.kind() == InputFile::Kind::Bundles) return checkBundles(file);
     if (file.kind() == InputFile::Kind::Source) return checkSource(file);
-    const auto object = CodeObject::parse({file.bytes().begin(), file.bytes().end()}, file_);
-    if (!isChosen(object->targetId(), targets_)) {
-      throw InputError(fmt::format("{} is for {}, not {}", file_, object->targetId().text(), arch_));
+    const auto object = parseChosen(file.bytes(), file_);
+    if (!object) {
+      throw InputError(fmt::format("{} is for {}, not {}", file_,
+                                   parse(file.bytes(), file_, nullptr)->targetId().text(), arch_));
     }
     checkObject(*object, "");
+  }
+
+  // Null if it runs on none of the chosen targets. Generic code is read as for the first that it runs on.
+  std::shared_ptr<const CodeObject> parseChosen(Bytes bytes, const std::string& name) const {
+    if (targets_.empty()) return parse(bytes, name, nullptr);
+    for (const TargetId& target : targets_) {
+      auto object = parse(bytes, name, target.target);
+      if (isChosen(object->targetId(), targets_)) return object;
+    }
+    return nullptr;
   }
 
   void checkSource(const InputFile& file) {
@@ -109,14 +125,16 @@ class Check : public Command {
     unsigned number = 0;
     file.forEachBundled([&](std::string_view id, Bytes bytes) {
       const std::string name = fmt::format("code object {}", ++number);
-      if (findTarget(id.substr(0, id.find(':'))) == nullptr) {
+      const std::string_view targetName = id.substr(0, id.find(':'));
+      const bool isGeneric = findGenericTarget(targetName) != nullptr;
+      if (!isGeneric && findTarget(targetName) == nullptr) {
         if (targets_.empty() && unknownTargets.emplace(id).second) {
           fmt::print(stderr, "gcnkit: note: the code for {} is not checked, as gcnkit lacks that target\n",
                      id);
         }
-      } else if (isChosen(TargetId::parse(id), targets_)) {
-        checkObject(*CodeObject::parse({bytes.begin(), bytes.end()}, name),
-                    fmt::format("in {}, for {}", name, id));
+      } else if (isGeneric || isChosen(TargetId::parse(id), targets_)) {
+        if (const auto object = parseChosen(bytes, name))
+          checkObject(*object, fmt::format("in {}, for {}", name, id));
         printNewReports();
       }
     });

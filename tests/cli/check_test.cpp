@@ -33,6 +33,18 @@ TEST_F(CheckCommand, TakesCodeObjectsAndBundlesWithOrWithoutLines) {
   expect("gcnkit check bundle --arch gfx906", 0, HasSubstr("0 errors"));
 }
 
+TEST_F(CheckCommand, ReadsGenericCodeAsForAMemberOfItsFamily) {
+  // In version 6, with gfx9-generic's machine number and version 1 of its family.
+  expect("gcnkit build early.s --arch gfx900 -o early", 0, "");
+  std::string generic = read("early");
+  generic[8] = 4;
+  generic[48] = 0x51;
+  generic[51] = 1;
+  folder.write("bundle", bundleOf({{"gfx9-generic", generic}}));
+  expect("gcnkit check bundle --arch gfx1030,gfx906", 1, HasSubstr("1 error"), HasSubstr("for gfx9-generic"));
+  expect("gcnkit check bundle --arch gfx1030", 2, "", HasSubstr("no kernel for gfx1030"));
+}
+
 TEST_F(CheckCommand, RefusesWhatItCannotCheck) {
   expect("gcnkit check kernel.s", 2, "", HasSubstr("--arch"));
   expect("gcnkit check kernel.s --arch gfx900 --kernel absent", 2, "", HasSubstr("no kernel 'absent'"));
@@ -44,8 +56,7 @@ TEST_F(CheckCommand, RefusesWhatItCannotCheck) {
 
 TEST_F(CheckCommand, JsonAndSarifHoldBothPlaces) {
   expect("gcnkit check early.s --arch gfx900 --json", 1,
-         MatchesRegex(
-             R"(\{"severity":"error","rule":"wait",.*"notes":\[\{"message":"loaded here.*\}.)"));
+         MatchesRegex(R"(\{"severity":"error","rule":"wait",.*"notes":\[\{"message":"loaded here.*\}.)"));
   folder.write("read.py", R"(import json, sys
 log = json.load(sys.stdin)
 [run] = log["runs"]

@@ -27,15 +27,13 @@ void checkWaveSize(const Subject& subject, Findings& findings) {
   const auto isForOtherSize = [&](const Decoded& decoded) {
     // A move of a constant, such as turning on every lane, means the same in waves of 32.
     const bool computes = !decoded.effects.reads.empty();
-    if (size == 32) {
-      return computes && anyScalar(decoded, [](const Access& access) {
-               return access.first == isa::kExec && access.count == 2;
-             });
-    }
-    const bool writesLowHalf = std::ranges::any_of(decoded.effects.writes, [](const Access& write) {
-      return write.first == isa::kExec && write.count == 1;
-    });
-    return writesLowHalf &&
+    const auto writesExec = [&](unsigned dwords) {
+      return std::ranges::any_of(decoded.effects.writes, [&](const Access& write) {
+        return write.first == isa::kExec && write.count == dwords;
+      });
+    };
+    if (size == 32) return computes && writesExec(2);
+    return writesExec(1) &&
            (decoded.instruction.mnemonic.ends_with("exec_b32") || (computes && !handlesHighHalf));
   };
   const Facts<char> mismatched(subject.graph, isForOtherSize);

@@ -93,6 +93,7 @@
 ; case: code for waves of 64 in waves of 32
 ; targets: wave32
   s_mov_b64 exec, -1
+  s_mov_b64 s[4:5], exec
   s_and_saveexec_b64 s[4:5], s[0:1]  ; warning: wave-size
 
 ; case: past the end of LDS
