@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "check/hazards/in_flight.h"
 #include "check/hazards/walk_back.h"
 
 namespace gcnkit::check::hazards {
@@ -42,6 +43,7 @@ Distances::Distances(const Subject& subject)
       compiledCalls_(graph_),
       rules_(rulesOf(subject.target)),
       profiles_(graph_, [&](const Decoded& decoded) { return match(decoded, subject.target); }) {
+  unsigned resultsReach = 0;
   for (unsigned index = 0; index < rules_.size(); ++index) {
     const Rule& rule = *rules_[index];
     const RuleSet bit = RuleSet{1} << index;
@@ -50,10 +52,17 @@ Distances::Distances(const Subject& subject)
       expired_[static_cast<unsigned>(rule.clock)][ticks] |= bit;
     }
     if ((started_ & bit) != 0 && rule.clock == Clock::WaitStates) reach_ = std::max(reach_, longest);
+    if ((started_ & bit) != 0 && rule.clock == Clock::Results) {
+      onResults_ |= bit;
+      resultsReach = std::max(resultsReach, longest);
+    }
     if ((rule.first.all & (Matrix | Xdl | Sgemm | Dgemm)) == 0) continue;
     if ((rule.first.all & Write) != 0) afterMatrixWrite_ |= bit;
     if ((rule.first.all & Accumulator) != 0) afterMatrixRead_ |= bit;
   }
+
+  if (onResults_ != 0)
+    soonAfterTranscendental_ = findSoonAfter(graph_, profiles_, Transcendental, resultsReach);
 
   steps_.reserve(graph_.nodes().size());
   for (const Node& node : graph_.nodes()) {
@@ -82,8 +91,10 @@ Profile Distances::match(const Decoded& decoded, const Target& target) {
 }
 
 void Distances::findShortfalls(const Node& node, std::vector<Shortfall>& found) const {
+  const bool landed = onResults_ != 0 && !soonAfterTranscendental_[graph_.indexOf(node)];
+  const RuleSet possible = landed ? started_ & ~onResults_ : started_;
   for (const Touch& later : profiles_[node].touches) {
-    const RuleSet rules = later.ends & started_;
+    const RuleSet rules = later.ends & possible;
     if (rules == 0) continue;
     walkBack(graph_, node, Path{rules}, [&](Path& path, const Node& first) {
       if (compiledCalls_.contains(first)) return false;

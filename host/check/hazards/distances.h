@@ -27,6 +27,7 @@ class Distances {
  public:
   explicit Distances(const Subject& subject);
 
+  const Facts<Profile>& profiles() const { return profiles_; }
   const Profile& profile(const Node& node) const { return profiles_[node]; }
   const CompiledCalls& compiledCalls() const { return compiledCalls_; }
   // The farthest that any rule reaches in wait states.
@@ -71,6 +72,8 @@ class Distances {
   Facts<Profile> profiles_;
   std::vector<Step> steps_;
   std::array<std::array<RuleSet, kLongest + 1>, kClocks> expired_{};  // after so many ticks
+  RuleSet onResults_ = 0;
+  std::vector<bool> soonAfterTranscendental_;  // empty unless a rule of onResults_ is started
   RuleSet afterMatrixWrite_ = 0;
   RuleSet afterMatrixRead_ = 0;
   unsigned reach_ = 0;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "check/hazards/distances.h"
+#include "check/hazards/in_flight.h"
 #include "check/hazards/walk_back.h"
 
 // RDNA 3 in wave64 forwards wrongly to an instruction whose sources were written on either side of a scalar
@@ -55,7 +56,10 @@ Finding describe(const Subject& subject, const Node& reader, const Node& olderWr
 
 void checkExecForwarding(const Subject& subject, const Distances& distances, Findings& findings) {
   if (familyOf(subject.target) != family::Rdna3 || subject.kernel.descriptor.waveSize != 64) return;
+  const std::vector<bool> soonAfterExec = findSoonAfter(
+      subject.graph, distances.profiles(), Salu | Write | Exec, kBetweenWrites + kAfterNewerWrite + 2);
   for (const Node& node : subject.graph.nodes()) {
+    if (!soonAfterExec[subject.graph.indexOf(node)]) continue;
     const Profile& reader = distances.profile(node);
     const auto isSource = [](const Touch& touch) { return touch.has(Valu | Read | Vector); };
     if (std::ranges::count_if(reader.touches, isSource) < 2) continue;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -11,24 +12,31 @@ namespace {
 
 using isa::Pipe;
 
-// The instructions that can follow within so many more.
+// A longer run of nops is left alone, which keeps the work linear.
+constexpr int kLongestRun = 64;
+
+// The instructions that can follow within so many more, not counting nops, which may be about to go.
 std::set<const Node*> following(const Graph& graph, const Node& from, unsigned count) {
   std::set<const Node*> reached;
-  std::vector<const Node*> front{&from};
-  for (; count > 0 && !front.empty(); --count) {
-    std::vector<const Node*> next;
-    const auto reach = [&](const Node* node) {
-      if (reached.insert(node).second) next.push_back(node);
-    };
-    for (const Node* node : front) {
-      const Block& block = graph.blocks()[node->block];
-      if (node != &block.nodes.back()) {
-        reach(node + 1);
-        continue;
+  std::deque<std::pair<const Node*, unsigned>> open{{&from, count}};
+  while (!open.empty()) {
+    const auto [node, left] = open.front();
+    open.pop_front();
+    if (left == 0) continue;
+    const auto reach = [&](const Node* next) {
+      if (!reached.insert(next).second) return;
+      if (next->name() == "s_nop") {
+        open.emplace_front(next, left);
+      } else {
+        open.emplace_back(next, left - 1);
       }
-      for (const u32 successor : block.successors) reach(graph.blocks()[successor].nodes.data());
+    };
+    const Block& block = graph.blocks()[node->block];
+    if (node != &block.nodes.back()) {
+      reach(node + 1);
+      continue;
     }
-    front = std::move(next);
+    for (const u32 successor : block.successors) reach(graph.blocks()[successor].nodes.data());
   }
   return reached;
 }
@@ -56,10 +64,11 @@ class NopJudge {
 
  private:
   unsigned neededAt(const Node& nop) const {
-    unsigned needed = servesOtherwise(nop) ? 1 : 0;
+    const Node* next = afterRun(nop);
+    if (next != nullptr && next->name() == "s_nop") return distances_.profile(nop).waitStates;
+    unsigned needed = next != nullptr && servesOtherwise(nop, next) ? 1 : 0;
     std::vector<Shortfall> found;
-    // Twice the reach, as nops that are being dropped take no time.
-    for (const Node* node : following(subject_.graph, nop, 2 * distances_.reach())) {
+    for (const Node* node : following(subject_.graph, nop, distances_.reach())) {
       distances_.findShortfalls(*node, found);
     }
     for (const Shortfall& shortfall : found) {
@@ -70,18 +79,24 @@ class NopJudge {
     return needed;
   }
 
-  bool servesOtherwise(const Node& nop) const {
-    const std::span<const Node> nodes = subject_.graph.nodes();
+  // Null at the end of the graph, and a nop if the run is too long.
+  const Node* afterRun(const Node& nop) const {
+    const Node* end = std::to_address(subject_.graph.nodes().end());
     const Node* next = &nop + 1;
-    while (next != std::to_address(nodes.end()) && next->name() == "s_nop" && next - &nop < 64) ++next;
-    if (next == std::to_address(nodes.end())) return false;
+    while (next != end && next->name() == "s_nop" && next - &nop < kLongestRun) ++next;
+    return next == end ? nullptr : next;
+  }
+
+  bool servesOtherwise(const Node& nop, const Node* next) const {
+    const std::span<const Node> nodes = subject_.graph.nodes();
     const bool isLast = next == &nop + 1;
     if (isLast && releasesVgprs(*next, subject_.target)) return true;
     // .p2align fills with s_nop 0.
     if (nop.instruction().immediate16() == 0 && next->block != nop.block && next->address % 16 == 0)
       return true;
     const Node* previous = &nop;
-    while (previous != nodes.data() && previous->name() == "s_nop" && &nop - previous < 64) --previous;
+    while (previous != nodes.data() && previous->name() == "s_nop" && &nop - previous < kLongestRun)
+      --previous;
     return previous->name() == "s_icache_inv" || (isLast && breaksClause(*previous, *next));
   }
 

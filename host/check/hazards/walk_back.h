@@ -10,7 +10,7 @@
 namespace gcnkit::check::hazards {
 
 // No pipeline holds an instruction while this many more are issued. The limit keeps the walks linear.
-inline constexpr unsigned kFarthest = 256;
+inline constexpr unsigned kFarthest = 128;
 
 // Follows every path that leads to `from`, backwards, for as long as visit(State&, const Node&) returns true.
 // Each path has its own state, and paths that meet with equal states go on as one.
@@ -21,10 +21,16 @@ void walkBack(const Graph& graph, const Node& from, const State& start, Visit vi
     State state;
     unsigned length;
   };
+  const auto pass = [&](Path& path, const Node& node) {
+    // Nops and waits are not counted, since --pedantic tries the code without them.
+    path.length += node.effects().pipe != isa::Pipe::Control || node.effects().flow != isa::Flow::Next;
+    path.last = &node;
+    return path.length <= kFarthest && visit(path.state, node);
+  };
   const auto follow = [&](Path& path) {
     const Node* first = graph.blocks()[path.last->block].nodes.data();
     while (path.last != first) {
-      if (++path.length > kFarthest || !visit(path.state, *--path.last)) return false;
+      if (!pass(path, *(path.last - 1))) return false;
     }
     return true;
   };
@@ -38,8 +44,8 @@ void walkBack(const Graph& graph, const Node& from, const State& start, Visit vi
     for (const u32 index : graph.blocks()[reached.last->block].predecessors) {
       const Block& block = graph.blocks()[index];
       if (block.successors.size() > 1 && !seen.insert({index, reached.state}).second) continue;
-      path = {&block.nodes.back(), reached.state, reached.length + 1};
-      if (path.length <= kFarthest && visit(path.state, *path.last) && follow(path)) open.push_back(path);
+      path = reached;
+      if (pass(path, block.nodes.back()) && follow(path)) open.push_back(path);
     }
   }
 }

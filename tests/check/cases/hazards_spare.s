@@ -30,6 +30,15 @@
   s_nop 1                             ; warning: spare-nop "remove"
   v_mov_b32 v2, v1 row_shr:1
 
+; case: two of a long run must stay
+  v_mov_b32 v1, 0
+  s_nop 0
+  s_nop 0
+  .rept 30
+  s_nop 0                             ; warning: spare-nop "(30 times)"
+  .endr
+  v_mov_b32 v2, v1 row_shr:1
+
 ; case: only one path needs it
   v_mov_b32 v1, 0
   s_nop 0
