@@ -70,20 +70,20 @@ KERNEL narrowing(GLOBAL f32x4* data, GLOBAL int* out) {
 }
 #endif
 
-// A chain in a loop, a result that is scaled under a branch, and one that becomes an operand. The arguments after
-// the types are those of the builtin, in terms of a, b and c.
-#define MULTIPLY(name, A, B, C, ...)                                             \
-  KERNEL name(GLOBAL A* left, GLOBAL B* right, GLOBAL C* out, int count) {       \
-    C c = out[LANE];                                                             \
-    for (int i = 0; i < count; ++i) {                                            \
-      A a = left[LANE + i];                                                      \
-      const B b = right[LANE + i];                                               \
-      c = __builtin_amdgcn_##name(__VA_ARGS__);                                  \
-      c = __builtin_amdgcn_##name(__VA_ARGS__);                                  \
-      if (i % 3 == 0) c += c;                                                    \
-      __builtin_memcpy(&a, &c, sizeof a < sizeof c ? sizeof a : sizeof c);       \
-      out[LANE + i] = __builtin_amdgcn_##name(__VA_ARGS__);                      \
-    }                                                                            \
+// A chain in a loop, a result that is scaled under a branch, and one that becomes an operand. The arguments
+// after the types are those of the builtin, in terms of a, b and c.
+#define MULTIPLY(name, A, B, C, ...)                                       \
+  KERNEL name(GLOBAL A* left, GLOBAL B* right, GLOBAL C* out, int count) { \
+    C c = out[LANE];                                                       \
+    for (int i = 0; i < count; ++i) {                                      \
+      A a = left[LANE + i];                                                \
+      const B b = right[LANE + i];                                         \
+      c = __builtin_amdgcn_##name(__VA_ARGS__);                            \
+      c = __builtin_amdgcn_##name(__VA_ARGS__);                            \
+      if (i % 3 == 0) c += c;                                              \
+      __builtin_memcpy(&a, &c, sizeof a < sizeof c ? sizeof a : sizeof c); \
+      out[LANE + i] = __builtin_amdgcn_##name(__VA_ARGS__);                \
+    }                                                                      \
   }
 #define MFMA(name, A, C) MULTIPLY(mfma_##name, A, A, C, a, b, c, 0, 0, 0)
 
@@ -106,7 +106,8 @@ MULTIPLY(smfmac_f32_16x16x32_f16, VECTOR(_Float16, 4), VECTOR(_Float16, 8), f32x
 #endif
 #if defined(__gfx950__)
 MFMA(f32_32x32x16_f16, VECTOR(_Float16, 8), VECTOR(float, 16))
-MULTIPLY(mfma_scale_f32_16x16x128_f8f6f4, VECTOR(int, 8), VECTOR(int, 8), f32x4, a, b, c, 0, 0, 0, i, 0, count)
+MULTIPLY(mfma_scale_f32_16x16x128_f8f6f4, VECTOR(int, 8), VECTOR(int, 8), f32x4, a, b, c, 0, 0, 0, i, 0,
+         count)
 #endif
 #if defined(__GFX11__) && WAVE == 32
 MULTIPLY(wmma_f32_16x16x16_f16_w32, VECTOR(_Float16, 16), VECTOR(_Float16, 16), VECTOR(float, 8), a, b, c)

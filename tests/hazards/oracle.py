@@ -1,6 +1,6 @@
 """Compares the hazard rules with LLVM's, on seeded random sequences.
 
-LLVM pads each sequence. gcnkit must find no error in the result, and must notice when any one wait is weakened.
+LLVM pads each one. gcnkit must find no error in the result, and must notice when any one wait is weakened.
 """
 
 import argparse
@@ -40,7 +40,7 @@ def instantiate(form: str, machine: Machine, rng: random.Random) -> str:
 
 
 def draw_sequences(machine: Machine, count: int, rng: random.Random) -> tuple[list[list[str]], set[str]]:
-    """In machine IR. Each form leads some, and a matrix form is as often followed by another as by the rest."""
+    """In machine IR. Each form leads some, and matrix forms often follow each other."""
     forms = FORMS + machine.matrix_forms()
     lines = {form: [instantiate(form, machine, rng) for _ in range(12)] for form in forms}
     translated = machine.translate(sorted({line for some in lines.values() for line in some}))
