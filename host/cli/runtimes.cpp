@@ -77,8 +77,8 @@ std::vector<std::string> foreignEntries(const char* name) {
   if (!hip::variable(name).empty()) llvm::StringRef(hip::variable(name)).split(entries, ':');
   std::vector<std::string> kept;
   for (const llvm::StringRef entry : entries) {
-    if (!entry.ends_with(hip::kRedirectLibrary) && !entry.ends_with("/lib/gcnkit") &&
-        !entry.contains("/lib/gcnkit/glibc-hwcaps/"))
+    if (!entry.ends_with(hip::kRedirectLibrary) && entry != hip::kTlsTunable &&
+        !entry.ends_with("/lib/gcnkit") && !entry.contains("/lib/gcnkit/glibc-hwcaps/"))
       kept.push_back(entry.str());
   }
   return kept;
@@ -140,6 +140,7 @@ void useEmulator() {
         fmt::format("the dynamic loader cannot use {}: move gcnkit to a path with no : or ;", folder));
   }
   setEntries("LD_AUDIT", redirect);
+  setEntries("GLIBC_TUNABLES", hip::kTlsTunable);
   setEntries("LD_LIBRARY_PATH", folder);  // for those who look for the file, such as Python's find_library
 }
 

@@ -42,7 +42,8 @@ std::vector<std::byte> unbundle(std::span<const std::byte> bundle, const TargetI
 }
 
 std::shared_ptr<Module> loadCodeObject(Gpu& gpu, std::vector<std::byte> bytes, const std::string& name) {
-  auto object = explained(hipErrorInvalidImage,
+  const hipError_t ifUnreadable = unknownTargetOf(bytes) ? hipErrorNoBinaryForGpu : hipErrorInvalidImage;
+  auto object = explained(ifUnreadable,
                           [&] { return CodeObject::parse(std::move(bytes), name, gpu.device.id().target); });
   auto module = std::make_shared<Module>();
   module->gpu = &gpu;

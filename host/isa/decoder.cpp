@@ -19,12 +19,11 @@ unsigned guards = 0;
 
 class Disassembler {
  public:
-  Disassembler(const Target& target, unsigned waveSize)
-      : machine_(target, waveSize),
-        disassembler_(machine_.factory.createMCDisassembler(*machine_.subtarget, machine_.context)) {}
+  Disassembler(const Target& target, unsigned waveSize) : machine_(target, waveSize) {}
 
   // Empty if the bytes are no instruction.
   std::string print(std::span<const std::byte> code, u64& size) {
+    if (printed_++ % kInstructionsOfContext == 0) renew();
     llvm::MCInst instruction;
     const llvm::ArrayRef bytes(reinterpret_cast<const u8*>(code.data()), code.size());
     std::string text;
@@ -41,6 +40,16 @@ class Disassembler {
   }
 
  private:
+  static constexpr unsigned kInstructionsOfContext = 512;
+
+  // LLVM keeps some literals in its context for good, which would leak with every module that is loaded.
+  void renew() {
+    disassembler_.reset();
+    machine_.context.reset();
+    disassembler_.reset(machine_.factory.createMCDisassembler(*machine_.subtarget, machine_.context));
+  }
+
+  unsigned printed_ = 0;
   LlvmMachine machine_;
   std::unique_ptr<llvm::MCDisassembler> disassembler_;
 };

@@ -1,6 +1,7 @@
 #include "object/elf_file.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ELF.h>
 
 #include <algorithm>
@@ -70,12 +71,6 @@ unsigned readVersion(const Header& header) {
 TargetId readTargetId(unsigned flags, const GenericTarget* generic, const Target* device) {
   TargetId id{.target =
                   generic ? &generic->memberFor(device) : findTargetByElfMachine(flags & EF_AMDGPU_MACH)};
-  if (id.target == nullptr) {
-    std::string known;
-    for (const Target& target : allTargets()) known += fmt::format(" {}", target.name);
-    throw InputError(fmt::format("built for an unknown target (EF_AMDGPU_MACH {:#x}); the targets are{}",
-                                 flags & EF_AMDGPU_MACH, known));
-  }
   const auto setting = [&](Feature feature, unsigned on, unsigned off) -> std::optional<bool> {
     const unsigned field = flags & (on | off);
     if (!id.target->has(feature) || (field != on && field != off)) return std::nullopt;
@@ -192,12 +187,32 @@ void readSections(const Elf& elf, std::string_view bytes, ElfFile& file) {
 
 }  // namespace
 
+std::optional<std::string> unknownTargetOf(std::span<const std::byte> bytes) {
+  Header header;
+  if (bytes.size() < sizeof header) return std::nullopt;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  const unsigned machine = header.e_flags & EF_AMDGPU_MACH;
+  if (!header.checkMagic() || header.e_machine != EM_AMDGPU || findTargetByElfMachine(machine) ||
+      findGenericTargetByElfMachine(machine))
+    return std::nullopt;
+  // The metadata's amdhsa.target has the name, even of a target newer than our LLVM.
+  const llvm::StringRef rest = llvm::StringRef(asText(bytes)).split("amdgcn-amd-amdhsa--gfx").second;
+  const llvm::StringRef name =
+      rest.take_while([](char c) { return llvm::isAlnum(c) || c == '-'; }).take_front(16);
+  return name.empty() ? fmt::format("an unknown target (EF_AMDGPU_MACH {:#x})", machine) : "gfx" + name.str();
+}
+
 ElfFile ElfFile::parse(std::span<const std::byte> bytes, const Target* device) {
   checkMagic(asText(bytes));
   const Elf elf = must(Elf::create(asText(bytes)));
   checkMachine(elf.getHeader());
   ElfFile file;
   file.version = readVersion(elf.getHeader());
+  if (const auto name = unknownTargetOf(bytes)) {
+    std::string known;
+    for (const Target& target : allTargets()) known += fmt::format(" {}", target.name);
+    throw InputError(fmt::format("built for {}, which gcnkit lacks; build it for one of{}", *name, known));
+  }
   file.generic = findGenericTargetByElfMachine(elf.getHeader().e_flags & EF_AMDGPU_MACH);
   file.targetId = readTargetId(elf.getHeader().e_flags, file.generic, device);
   readSegments(elf, bytes, file);

@@ -37,6 +37,9 @@ struct Section {
 };
 using Sections = std::map<std::string_view, Section>;
 
+// What a code object was built for, if gcnkit lacks that target.
+std::optional<std::string> unknownTargetOf(std::span<const std::byte> bytes);
+
 // The ELF container of a code object, with every offset checked. It points into the file's bytes.
 struct ElfFile {
   TargetId targetId;

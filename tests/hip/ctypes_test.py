@@ -30,12 +30,12 @@ def allocate(function, *flags):
 """
 
 
-def run(library, script, arch="gfx90a:xnack-", status=0):
+def run(library, script, arch="gfx90a:xnack-"):
     """What a script prints and what the runtime says, with the library as `hip`."""
     source = f"{PRELUDE}\nhip = CDLL({str(library)!r})\n{textwrap.dedent(script)}"
     command = [f"{BUILD}/bin/gcnkit", "exec", "--arch", arch, "--", sys.executable, "-c", source]
     result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == status, result.stderr
+    assert result.returncode == 0, result.stderr
     return result.stdout.strip(), result.stderr
 
 
@@ -137,6 +137,22 @@ class VersionsTest(unittest.TestCase):
         example = re.search("```python(.*?)```", (HERE / "../../docs/runtime.md").read_text(), re.DOTALL)[1]
         self.assertEqual(run("libc.so.6", example, "gfx90a")[0], example.rpartition(": ")[2].strip())
 
+    def test_a_library_may_have_as_much_static_tls_as_jemalloc(self):
+        with tempfile.TemporaryDirectory() as folder:
+            source = "__thread char cache[3000]; char* get(void) { return cache; }"
+            build = [
+                CLANG,
+                "-xc",
+                "-",
+                "-shared",
+                "-fPIC",
+                "-ftls-model=initial-exec",
+                "-o",
+                f"{folder}/tls.so",
+            ]
+            subprocess.run(build, input=source, text=True, check=True)
+            self.assertEqual(run(f"{folder}/tls.so", "print('loaded')")[0], "loaded")
+
     def test_mixing_versions_is_warned_of(self):
         self.assertIn("both HIP 5 and HIP 6", run("libamdhip64.so.5", "CDLL('libamdhip64.so.6')")[1])
 
@@ -200,6 +216,12 @@ class BundlesTest(unittest.TestCase):
         names, said = self.chosen("gfx906,gfx90a")
         self.assertEqual([name.replace("_", "-") for name in names], ["gfx9-generic", "209"])
         self.assertIn("built for gfx9-generic, but the device is gfx90a", said)
+
+    def test_a_target_that_we_lack_is_named(self):
+        self.build("gfx1101", "--no-gpu-bundle-output")
+        names, said = self.chosen("gfx1100")
+        self.assertEqual(names, ["209"])
+        self.assertIn("built for gfx1101, which gcnkit lacks; build it for one of gfx803", said)
 
     def test_a_bundle_that_is_cut_at_the_end_of_memory_is_refused(self):
         script = """

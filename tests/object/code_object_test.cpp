@@ -218,7 +218,7 @@ TEST(CodeObject, NamesWhatIsWrongWithAFile) {
   EXPECT_THAT(errorOf([] { CodeObject::sizeInMemory("no"); }), HasSubstr("not a code object"));
   EXPECT_EQ(parseError({}), "k.hsaco: empty, so not a code object");
   EXPECT_THAT(parseError(compile({"-c"})), HasSubstr("has not been linked"));
-  EXPECT_THAT(parseError(compile({"-mcpu=gfx1010"})), HasSubstr("unknown target (EF_AMDGPU_MACH 0x33)"));
+  EXPECT_THAT(parseError(compile({"-mcpu=gfx1010"})), HasSubstr("built for gfx1010, which gcnkit lacks"));
 
   const Bytes& good = compiledWithLines();
   constexpr std::size_t kOsAbi = 7, kAbiVersion = 8, kMachine = 18, kSecondSegmentSize = 64 + 56 + 40;

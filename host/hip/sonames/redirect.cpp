@@ -27,6 +27,16 @@ const char* versionOf(const char* path) {
   return std::strncmp(name, kName, sizeof kName - 1) == 0 ? name + sizeof kName - 1 : nullptr;
 }
 
+// GCC's shared ThreadSanitizer and LeakSanitizer need more static TLS than every thread can be given.
+void adviseOnTls(const char* path) {
+  const char* name = fileNameOf(path);
+  if (std::strncmp(name, "libtsan.", 8) != 0 && std::strncmp(name, "liblsan.", 8) != 0) return;
+  const char* tunables = std::getenv("GLIBC_TUNABLES");
+  if (!tunables || std::strcmp(tunables, gcnkit::hip::kTlsTunable) != 0) return;
+  dprintf(STDERR_FILENO, "gcnkit: note: for %s, set GLIBC_TUNABLES=glibc.rtld.optional_static_tls=1000000\n",
+          name);
+}
+
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -37,8 +47,10 @@ extern "C" unsigned la_version(unsigned) { return 1; }  // the oldest, which has
 extern "C" char* la_objsearch(const char* name, uintptr_t*, unsigned stage) {
   static char path[PATH_MAX];
   char* const unchanged = const_cast<char*>(name);
+  if (stage != LA_SER_ORIG) return unchanged;
+  adviseOnTls(name);
   const char* version = versionOf(name);
-  if (stage != LA_SER_ORIG || !version || std::strstr(name, gcnkit::hip::kNoRedirect)) return unchanged;
+  if (!version || std::strstr(name, gcnkit::hip::kNoRedirect)) return unchanged;
 
   // A path with no number is most often a link to one that has it.
   char linked[PATH_MAX];

@@ -6,5 +6,8 @@ namespace gcnkit::hip {
 inline constexpr const char* kRedirectLibrary = "libgcnkit-redirect.so";
 // A path that holds this is left alone, so that gcnkit can look at ROCm's library from under `gcnkit exec`.
 inline constexpr const char* kNoRedirect = "/././";
+// With an auditor, glibc sizes static TLS before it has seen the program's libraries. This is enough for
+// jemalloc, and still fits a thread with the smallest stack.
+inline constexpr const char* kTlsTunable = "glibc.rtld.optional_static_tls=4096";
 
 }  // namespace gcnkit::hip
