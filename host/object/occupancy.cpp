@@ -27,7 +27,7 @@ VgprFile vgprFileOf(const Target& target) {
 unsigned wavesByVgprs(const KernelDescriptor& descriptor, const Target& target) {
   const auto [size, granule] = vgprFileOf(target);
   const unsigned scale = 64 / descriptor.waveSize;
-  const unsigned used = descriptor.vgprs + (target.has(Feature::UnifiedVgprFile) ? descriptor.agprs : 0);
+  const unsigned used = std::max(descriptor.vgprs, descriptor.accumOffset + descriptor.agprs);
   return size / granule / llvm::divideCeil(used, granule * scale);
 }
 
