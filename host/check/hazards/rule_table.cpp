@@ -118,7 +118,7 @@ constexpr Rule kRules[] = {
   {"hazard-matrix", Cdna1, {AccRead | Write},  {Memory | Read | Vector, WideData}, 2, kRead},
   {"hazard-matrix", Cdna1, {AccRead | Write},  {Vmem | WideData},      2,              kRead},
   {"hazard-matrix", Cdna1, {AccRead | Write},  {WideData, Vmem},       2,              kRead, Always, kOnlyLlvm},
-  {"hazard-matrix", Cdna1, {Valu | Write | Vector, Agpr}, kMemoryReads, 2,             kRead, AcrossAccMove},
+  {"hazard-matrix", Cdna1, {Valu | Write | Vector, Agpr | AccRead}, kMemoryReads, 2, kRead, AcrossAccMove},
 
   // A result as C
   {"hazard-matrix", Cdna2,         kXdlWrites,   kXdlReadsC,   {2, 0, 8, 16},  kAsC, OtherRange},

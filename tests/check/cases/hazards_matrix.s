@@ -110,6 +110,7 @@
 
 ; case: a wide LDS write of a fresh move
 ; targets: gfx908
+  v_accvgpr_read_b32 v6, a1
   v_accvgpr_read_b32 v7, a0
   ds_write_b128 v0, v[4:7]                             ; warning: hazard-matrix "fix: s_nop 1."
 
