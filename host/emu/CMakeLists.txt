@@ -11,7 +11,8 @@ target_compile_options(gcnkit_emu PRIVATE -march=${GCNKIT_MARCH} -ffp-contract=o
 set(host ${PROJECT_SOURCE_DIR}/host)
 file(GLOB embedded CONFIGURE_DEPENDS compiled/embedded/* ${host}/isa/scalar/*.h ${host}/isa/vector/*.h)
 foreach(name target/generation isa/atomics isa/bits isa/float_format isa/lane_values isa/matrix_elements isa/modifiers
-             isa/parts isa/signature isa/small_float isa/types emu/access/buffer_resource emu/access/scalar_address)
+             isa/parts isa/signature isa/small_float isa/types emu/access/buffer_resource emu/access/scalar_address
+             emu/entry_layout)
   list(APPEND embedded ${host}/${name}.h)
 endforeach()
 set(embedder ${PROJECT_SOURCE_DIR}/tools/embed_headers.py)

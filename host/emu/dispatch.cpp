@@ -105,6 +105,7 @@ Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, c
   ldsBytes = descriptor.ldsBytes + launch.dynamicLdsBytes;
   scratchBytes = scratchBytesOf(descriptor, settings);
 
+  entryLayout = entryLayoutOf(*this);
   entryMode = descriptor.floatMode | (descriptor.dx10Clamp ? kModeDx10Clamp : 0) |
               (descriptor.ieeeMode ? kModeIeee : 0) | (descriptor.fp16Overflow ? kModeFp16Overflow : 0);
   entry = program.block(kernel.entryAddress + (descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0),

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "emu/device.h"
+#include "emu/entry_layout.h"
 #include "emu/wave.h"
 
 namespace gcnkit::emu {
@@ -35,6 +36,7 @@ class Dispatch {
   u32 ldsBytes = 0;
   u32 scratchBytes = 0;  // of one work-item
   u32 entryMode = 0;
+  EntryLayout entryLayout{};
   const Block* entry = nullptr;
 
   // The memory that the launch itself provides.

@@ -54,27 +54,13 @@ void setUserSgprs(Wave& wave, const Dispatch& dispatch) {
 
 void setSystemSgprs(Wave& wave, const Dispatch& dispatch) {
   const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
-  const std::array<u32, 3>& id = wave.group->id();
-  u32* next = wave.file + descriptor.userSgprs;
-  if (dispatch.target.has(Feature::WorkgroupIdsInTtmp)) {
-    const bool hasYz = descriptor.workgroupId[1] || descriptor.workgroupId[2];
-    if (hasYz) wave.file[isa::kTtmp + 7] = id[2] << 16 | (id[1] & 0xffff);
-    wave.file[isa::kTtmp + 8] = (hasYz ? 1U << 30 : 0) | wave.indexInGroup << 25;
-    wave.file[isa::kTtmp + 9] = id[0];
-  } else {
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      if (descriptor.workgroupId[axis]) *next++ = id[axis];
-    }
-  }
-  if (descriptor.workgroupInfo) {
-    const u32 index = dispatch.target.generation >= Generation::Gfx10 ? wave.indexInGroup << 20 : 0;
-    *next++ = (wave.indexInGroup == 0 ? 1U << 31 : 0) | index | wave.group->waveCount();
-  }
+  const unsigned next = dispatch.entryLayout.setSystemSgprs(wave.file, wave.group->id().data(),
+                                                            wave.indexInGroup, wave.group->waveCount());
   if (!descriptor.privateSegment) return;
   if (dispatch.target.has(Feature::ArchitectedScratch)) {
     wave.write64(isa::kFlatScratch, reinterpret_cast<u64>(wave.scratch.data()));
   } else {
-    *next = 0;  // the wave's offset in scratch
+    wave.file[next] = 0;  // the wave's offset in scratch
   }
 }
 
@@ -84,8 +70,6 @@ void setWorkItemIds(Wave& wave, const Dispatch& dispatch) {
   const unsigned live = std::min(wave.size, width * height * depth - first);
   wave.write64(isa::kExec, ~u64{0} >> (64 - live));
 
-  const unsigned dimensions = dispatch.kernel.descriptor.workItemIdDimensions;
-  const bool packed = dispatch.target.has(Feature::PackedWorkItemIds);
   // Exact for numbers this small, and unlike integer division it is a vector instruction.
   const auto divide = [](Chunk numerator, u32 divisor) {
     using Floats = f32 __attribute__((ext_vector_type(kChunkLanes)));
@@ -95,21 +79,25 @@ void setWorkItemIds(Wave& wave, const Dispatch& dispatch) {
   };
   for (unsigned lane = 0; lane < wave.size; lane += kChunkLanes) {
     Chunk ids[3] = {kLaneInChunk + (first + lane), 0, 0};
-    if (height * depth > 1) {
-      const Chunk row = divide(ids[0], width);
-      ids[0] -= row * width;
-      ids[2] = divide(row, height);
-      ids[1] = row - ids[2] * height;
-    }
-    if (packed)
-      ids[0] |= (dimensions > 1 ? ids[1] << 10 : Chunk{}) | (dimensions > 2 ? ids[2] << 20 : Chunk{});
-    for (unsigned axis = 0; axis < (packed ? 1 : std::min(dimensions, 3U)); ++axis) {
+    dispatch.entryLayout.findIds(ids, wave.group->size().data(), divide);
+    for (unsigned axis = 0; axis < dispatch.entryLayout.idVgprs(); ++axis) {
       storeChunk(wave.file + kVgprRows + axis * kRow + lane, ids[axis]);
     }
   }
 }
 
 }  // namespace
+
+EntryLayout entryLayoutOf(const Dispatch& dispatch) {
+  const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
+  return {.userSgprs = descriptor.userSgprs,
+          .ttmp = dispatch.target.has(Feature::WorkgroupIdsInTtmp) ? isa::kTtmp : 0,
+          .workgroupId = {descriptor.workgroupId[0], descriptor.workgroupId[1], descriptor.workgroupId[2]},
+          .workgroupInfo = descriptor.workgroupInfo,
+          .infoHasWaveIndex = dispatch.target.generation >= Generation::Gfx10,
+          .packedIds = dispatch.target.has(Feature::PackedWorkItemIds),
+          .idDimensions = descriptor.workItemIdDimensions};
+}
 
 void setEntryState(Wave& wave) {
   const Dispatch& dispatch = wave.group->dispatch();

@@ -109,6 +109,15 @@ std::optional<Allocation> Memory::nearest(std::uint64_t address) const {
              : before;
 }
 
+std::vector<Allocation> Memory::live() const {
+  const std::shared_lock guard(tableLock_);
+  std::vector<Allocation> allocations;
+  for (const auto& [address, entry] : table_) {
+    if (!entry.allocation.freed) allocations.push_back(entry.allocation);
+  }
+  return allocations;
+}
+
 std::uint64_t Memory::bytesInUse() const {
   const std::shared_lock guard(tableLock_);
   return bytesInUse_;

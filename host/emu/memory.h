@@ -7,6 +7,7 @@
 #include <optional>
 #include <shared_mutex>
 #include <string>
+#include <vector>
 
 namespace gcnkit::emu {
 
@@ -46,6 +47,7 @@ class Memory {
   std::optional<Allocation> find(std::uint64_t address) const;
   // For messages: the closest allocation, which may be a recently freed one.
   std::optional<Allocation> nearest(std::uint64_t address) const;
+  std::vector<Allocation> live() const;
   std::uint64_t bytesInUse() const;
   static std::uint64_t capacity();  // the host's memory
 

@@ -16,7 +16,7 @@ namespace gcnkit::emu {
 namespace op {
 
 struct Opaque {};  // only the step itself knows
-struct Advice {};  // it can only warn
+struct Advice {};  // an engine may leave it out
 
 struct Lanes {
   Handler handler;

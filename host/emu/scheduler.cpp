@@ -51,7 +51,7 @@ class DefaultFloatEnvironment {
 // Groups start in order. One that spins on memory is set aside, so that the group it waits for can run.
 class Scheduler {
  public:
-  explicit Scheduler(Dispatch& dispatch) : dispatch_(dispatch) {}
+  Scheduler(Dispatch& dispatch, u64 firstGroup) : dispatch_(dispatch), nextGroup_(firstGroup) {}
 
   LaunchResult run() {
     const DefaultFloatEnvironment environment;  // which new threads inherit
@@ -212,7 +212,7 @@ class Scheduler {
   Dispatch& dispatch_;
   std::list<Worker> helpers_;
   std::vector<std::jthread> threads_;
-  alignas(64) std::atomic<u64> nextGroup_ = 0;
+  alignas(64) std::atomic<u64> nextGroup_;
   alignas(64) std::atomic<u64> firstFaultyGroup_ = ~u64{0};
   std::atomic<u64> stalledWaves_ = 0;
   std::atomic<u64> mostStalledWaves_ = 0;
@@ -222,6 +222,8 @@ class Scheduler {
 
 }  // namespace
 
-LaunchResult runWorkgroups(Dispatch& dispatch) { return Scheduler(dispatch).run(); }
+LaunchResult runWorkgroups(Dispatch& dispatch, u64 firstGroup) {
+  return Scheduler(dispatch, firstGroup).run();
+}
 
 }  // namespace gcnkit::emu

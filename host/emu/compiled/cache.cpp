@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/CachePruning.h>
+#include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -89,6 +90,12 @@ std::string compiledOnce(std::string_view compiler, std::string_view source,
   if (!folder) return compile();
   const std::string key = hashOf({GCNKIT_VERSION, compiler, source});
   const std::string file = *folder + "/llvmcache-" + key;  // pruning removes only files with such names
+  if (const char* keep = std::getenv(kKeepSourceVariable); keep != nullptr && llvm::StringRef(keep) == "1") {
+    llvm::consumeError(llvm::writeToOutput(file + ".cpp", [&](llvm::raw_ostream& stream) {
+      stream << source;
+      return llvm::Error::success();
+    }));
+  }
   if (std::optional<std::string> contents = readEntry(file, key)) return std::move(*contents);
   std::string contents = compile();
   writeEntry(*folder, file, key, contents);

@@ -7,6 +7,8 @@
 namespace gcnkit::emu {
 
 inline constexpr const char* kCacheVariable = "GCNKIT_CACHE";
+// With this set to 1, the source of each entry is kept beside it, to be read.
+inline constexpr const char* kKeepSourceVariable = "GCNKIT_KEEP_SOURCE";
 
 // What `compile` makes of the source, from the cache on disk if it is there. `compiler` holds all else that
 // the result depends on. Any number of processes may share the cache, and one that cannot be used is passed

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "emu/compiled/cuda/kernel.h"
 #include "emu/compiled/native.h"
 #include "emu/scheduler.h"
 
@@ -43,6 +44,14 @@ void Engines::promoteIfLong(Dispatch& dispatch, u64 executed, double started) {
 }
 
 LaunchResult Engines::run(Dispatch& dispatch) {
+  if (dispatch.settings.engine == Engine::Cuda) {
+    std::call_once(cardMade_, [&] { card_ = std::make_unique<cuda::CardKernel>(); });
+    try {
+      return card_->run(dispatch);
+    } catch (const Untranslatable& why) {
+      dispatch.addWarning(fallbackNote(dispatch, "cuda", why));
+    }
+  }
   if (dispatch.settings.engine == Engine::Native) compileNatively(dispatch);
   LaunchResult result = runWorkgroups(dispatch);
   result.engine = isNative_ ? Engine::Native : Engine::Interpreter;

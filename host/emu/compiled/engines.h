@@ -3,7 +3,6 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <optional>
 
 #include "emu/device.h"
 
@@ -11,6 +10,9 @@ namespace gcnkit::emu {
 
 class Dispatch;
 class NativeKernel;
+namespace cuda {
+class CardKernel;
+}
 
 // What has been compiled of one kernel, and the choice of what runs each launch.
 class Engines {
@@ -31,6 +33,8 @@ class Engines {
   std::once_flag nativeTried_;
   std::unique_ptr<NativeKernel> native_;
   std::atomic<bool> isNative_ = false;
+  std::once_flag cardMade_;
+  std::unique_ptr<cuda::CardKernel> card_;
 };
 
 }  // namespace gcnkit::emu

@@ -88,7 +88,8 @@ bool lowerBarrier(Lowering& lowering) {
     });
   } else if (name == "s_barrier_signal" || name == "s_barrier_signal_isfirst") {
     const Slot first = name.ends_with("isfirst") ? isa::kScc : kDiscardSlot;
-    if (first == kDiscardSlot) describe(lowering, op::Fence{});  // for an engine whose waves meet at the wait
+    if (first == kDiscardSlot)
+      describe(lowering, op::Advice{});  // for an engine whose waves meet at the wait
     lowering.emit([=, signals = namesWorkgroupBarrier(lowering, lowering.operand(0))](Wave& wave) {
       wave.file[first] = signals && hasBarrier(wave) && wave.group->signalBarrier(wave);
     });

@@ -22,9 +22,11 @@ struct Applied {
 
 template <class T, unsigned kDwords>
 [[gnu::always_inline]] inline T parameterFrom(Words<kDwords> words) {
-  if constexpr (sizeof(T) == 1) {
-    return T{words.at[0] != 0};
-  } else if constexpr (sizeof(T) == 2) {
+  if constexpr (sizeof(T) == 1 && isa::kParameter<T>.role == isa::Role::Source) {
+ return static_cast<T>(words.at[0]);
+ } else if constexpr (sizeof(T) == 1) {
+ return T{words.at[0] != 0};
+ } else if constexpr (sizeof(T) == 2) {
     return bitCast<T>(static_cast<u16>(words.at[0]));
   } else {
     return isa::fromWords<T>(words);

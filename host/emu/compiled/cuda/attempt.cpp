@@ -1,0 +1,137 @@
+#include "emu/compiled/cuda/attempt.h"
+
+#include <algorithm>
+
+#include "emu/entry_state.h"
+#include "emu/workgroup.h"
+
+namespace gcnkit::emu::cuda {
+namespace {
+
+// A copy keeps this much of its allocation's alignment, and is padded to it.
+constexpr u64 kAlignment = 256;
+constexpr u32 kProbedGroups = 4;  // along each axis
+constexpr i64 kProbeBudget = 1 << 16;
+
+u64 roundUp(u64 value, u64 unit) { return (value + unit - 1) / unit * unit; }
+
+template <class T>
+u64 bytesOf(const std::vector<T>& values) {
+  return values.size() * sizeof(T);
+}
+
+// Those of the first wave. Each wave on the card then sets the few that are its own.
+void copyEntryScalars(Dispatch& dispatch, u32* to) {
+  Workgroup group(dispatch);
+  group.start(0, false);
+  const auto wave = std::make_unique<Wave>();
+  wave->group = &group;
+  wave->scratch = {reinterpret_cast<std::byte*>(compiled::kScratchAddress),
+                   dispatch.scratchBytes * dispatch.kernel.descriptor.waveSize};
+  setEntryState(*wave);
+  std::copy_n(wave->file, compiled::kEntryScalars, to);
+}
+
+compiled::Window windowOn(const compiled::Mirror& mirror, WindowUse use) {
+  const u64 end = mirror.address + mirror.size;
+  const u64 room = (use.widens ? roundUp(end, ScalarAddress::kWideningBoundary) : end) - mirror.address;
+  return {mirror.address, std::min(mirror.size, std::max<u64>(room + 1, use.bytes) - use.bytes),
+          mirror.onCard};
+}
+
+}  // namespace
+
+unsigned wavesOfGroup(const Dispatch& dispatch) {
+  const auto [x, y, z] = dispatch.launch.groupSize;
+  return (x * y * z - 1) / dispatch.kernel.descriptor.waveSize + 1;
+}
+
+Attempt::Attempt(const Card& card, Dispatch& dispatch, const CudaSource& source, void* module,
+                 std::vector<Allocation> allocations)
+    : card_(card), dispatch_(dispatch), source_(source), module_(module), windows_(source.windows.size()) {
+  allocations.insert(allocations.end(), {dispatch.kernarg, dispatch.packet, dispatch.queue});
+  std::ranges::sort(allocations, {}, &Allocation::address);
+  for (const Allocation& allocation : allocations) {
+    if (allocation.size != 0 && (mirrors_.empty() || mirrors_.back().address != allocation.address))
+      mirrors_.push_back({.address = allocation.address, .size = allocation.size});
+  }
+  placeOnCard();
+
+  copyEntryScalars(dispatch, values_.scalars);
+  std::ranges::copy(dispatch.launch.workItems, values_.workItems);
+  std::ranges::copy(dispatch.launch.groupSize, values_.groupSize);
+  std::ranges::fill(values_.groupStrides, 1);
+  values_.ldsBytes = dispatch.ldsBytes;
+  values_.mirrorCount = mirrors_.size();
+  values_.image = dispatch.program.imageAddress();
+  values_.budget = dispatch.settings.instructionBudget / wavesOfGroup(dispatch);
+}
+
+void Attempt::placeOnCard() {
+  u64 used = 0;
+  const auto take = [&](u64 bytes) { return std::exchange(used, roundUp(used + bytes, kAlignment)); };
+  values_.report = take(sizeof(compiled::Report));
+  values_.mirrors = take(bytesOf(mirrors_));
+  seen_ = take(windows_.size() * sizeof(u32));
+  for (compiled::Mirror& mirror : mirrors_) {
+    const u64 skipped = mirror.address % kAlignment;
+    mirror.onCard = take(skipped + mirror.size) + skipped;
+  }
+  const u64 start = card_.workspace(used);
+  for (u64* place : {&values_.report, &values_.mirrors, &seen_}) *place += start;
+  for (compiled::Mirror& mirror : mirrors_) {
+    mirror.onCard += start;
+    card_.write(mirror.onCard, reinterpret_cast<const void*>(mirror.address), mirror.size);
+  }
+}
+
+compiled::Report Attempt::launch(const Shape& shape, const compiled::CardLaunch& values) {
+  compiled::Report report{.lowestGroup = ~u64{0}};
+  card_.write(values.report, &report, sizeof report);
+  card_.write(values.mirrors, mirrors_.data(), bytesOf(mirrors_));
+  card_.write(card_.variable(module_, "launch"), &values, sizeof values);
+  card_.write(card_.variable(module_, "windows"), windows_.data(), bytesOf(windows_));
+  seconds_ = card_.run(module_, "kernel", shape);
+  card_.read(&report, values.report, sizeof report);
+  return report;
+}
+
+// A few groups run for a short while without storing, to learn which allocation each instruction reaches.
+// That is only a guess: an access outside its window is searched for.
+void Attempt::probe(Shape shape) {
+  compiled::CardLaunch values = values_;
+  values.seen = seen_;
+  values.budget = kProbeBudget;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    shape.blocks[axis] = std::min(shape.blocks[axis], kProbedGroups);
+    values.groupStrides[axis] = dispatch_.groupCounts[axis] / shape.blocks[axis];
+  }
+  std::vector<u32> seen(windows_.size());
+  card_.write(seen_, seen.data(), bytesOf(seen));
+  launch(shape, values);
+  card_.read(seen.data(), seen_, bytesOf(seen));
+  for (std::size_t index = 1; index < seen.size(); ++index) {
+    if (seen[index] == 0) continue;
+    compiled::Mirror& mirror = mirrors_.at(seen[index] - 1);
+    windows_[index] = windowOn(mirror, source_.windows[index]);
+    mirror.written |= source_.windows[index].writes ? 1 : 0;
+  }
+}
+
+compiled::Report Attempt::run() {
+  const auto [x, y, z] = dispatch_.groupCounts;
+  const unsigned waves = wavesOfGroup(dispatch_);
+  const Shape shape{
+      {x, y, z}, 32 * waves, static_cast<u32>(roundUp(dispatch_.ldsBytes, 16) + waves * source_.stagedBytes)};
+  probe(shape);
+  return launch(shape, values_);
+}
+
+void Attempt::keepResults() {
+  card_.read(mirrors_.data(), values_.mirrors, bytesOf(mirrors_));
+  for (const compiled::Mirror& mirror : mirrors_) {
+    if (mirror.written != 0) card_.read(reinterpret_cast<void*>(mirror.address), mirror.onCard, mirror.size);
+  }
+}
+
+}  // namespace gcnkit::emu::cuda

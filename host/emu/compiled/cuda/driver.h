@@ -1,0 +1,60 @@
+#pragma once
+
+#include <mutex>
+#include <stdexcept>
+#include <string>
+
+#include "isa/types.h"
+
+// NVIDIA's driver and NVRTC. Both are loaded when they are first needed, so gcnkit builds and runs without
+// them.
+namespace gcnkit::emu::cuda {
+
+// There is no driver, card or NVRTC.
+struct Missing : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// A call failed, as one does when the card lacks the memory.
+struct Failure : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// A cubin for a compute capability such as 90, from the cache if it is there.
+std::string compile(const std::string& source, int capability);
+
+struct Shape {
+  u32 blocks[3];
+  u32 threads;
+  u32 sharedBytes;
+};
+
+// The process's first card, for one thread at a time. Addresses on it are numbers.
+class Card {
+ public:
+  Card();
+  Card(const Card&) = delete;
+  Card& operator=(const Card&) = delete;
+  ~Card();
+
+  std::string name() const;
+  int capability() const;
+
+  // One block of memory, which is kept for the next caller. It takes the place of the last.
+  u64 workspace(u64 bytes) const;
+  void write(u64 to, const void* from, u64 bytes) const;
+  void read(void* to, u64 from, u64 bytes) const;
+
+  // The image is a cubin or PTX.
+  void* load(const std::string& image) const;
+  void unload(void* module) const;
+  u64 variable(void* module, const char* name) const;
+  // These wait for the end, and return the seconds that the card took.
+  double run(void* module, const char* kernel, const Shape& shape, void** arguments = nullptr) const;
+  double copy(u64 to, u64 from, u64 bytes) const;
+
+ private:
+  std::unique_lock<std::mutex> turn_;
+};
+
+}  // namespace gcnkit::emu::cuda

@@ -1,0 +1,182 @@
+#include <fmt/format.h>
+
+#include "emu/compiled/cuda/writer.h"
+#include "emu/matrix/multiply.h"
+
+// The operations that cross lanes or choose registers.
+namespace gcnkit::emu {
+namespace {
+
+constexpr unsigned kOutputsAtOnce = 4;
+
+std::string maskLiteral(u64 lanes) {
+  return fmt::format("Mask{{{:#x}, {:#x}}}", static_cast<u32>(lanes), lanes >> 32);
+}
+
+// The entries of a table of compiled::Outputs, by group of items and then by lane.
+std::string outputsOf(const isa::MatrixShape& shape) {
+  struct Outputs {
+    unsigned block = 0;
+    unsigned column = 0;
+    unsigned rows[kOutputsAtOnce] = {};
+  };
+  std::vector<Outputs> outputs((shape.extentOfResult().item + kOutputsAtOnce - 1) / kOutputsAtOnce * kRow);
+  for (unsigned index = 0; index < shape.blocks * shape.side * shape.side; ++index) {
+    const unsigned block = index / shape.side / shape.side;
+    const unsigned row = index / shape.side % shape.side;
+    const unsigned column = index % shape.side;
+    const isa::MatrixPlace place = shape.placeInResult(block, row, column);
+    Outputs& entry = outputs[place.item / kOutputsAtOnce * kRow + place.lane];
+    entry.block = block;
+    entry.column = column;
+    entry.rows[place.item % kOutputsAtOnce] = row;
+  }
+  std::string text;
+  for (const Outputs& entry : outputs)
+    text += fmt::format("{{{},{},{{{}}}}},", entry.block, entry.column, fmt::join(entry.rows, ","));
+  return text;
+}
+
+}  // namespace
+
+std::string CudaWriter::text(const op::ReadLane& read) {
+  const std::string lane =
+      read.lane ? scalarDword(*read.lane) : fmt::format("firstLane({})", maskAt(isa::kExec));
+  return fmt::format("s[{}] = readLane({}, {});\n", read.result, row(read.source), lane);
+}
+
+std::string CudaWriter::text(const op::WriteLane& write) {
+  return eachLane(fmt::format("if (laneOf(i) == {} % kWaveSize) {} = {};\n", scalarDword(write.lane),
+                              rowToWrite(write.result), scalarDword(write.value)));
+}
+
+std::string CudaWriter::text(const op::Gather& gather) {
+  const unsigned lanes = translation_.waveSize();
+  const std::string from =
+      gather.map == nullptr
+          ? rowToRead(gather.sourceLanes)
+          : table("u8", fmt::to_string(fmt::join(gather.map->from, gather.map->from + lanes, ","))) +
+                "[laneOf(i)]";
+  const std::string exec = maskAt(isa::kExec);
+  const std::string body = fmt::format(
+      "const u32 from = {};\nconst u32 value = readLane({}, from);\nconst bool valid = has({}, i) & ({} | {} "
+      ">> from & 1);\n"
+      "{} = valid ? value : 0;\nwritten.set(i, (valid | has({}, i)) & has({}, i) & has({}, i));\n",
+      from, row(gather.rows.source), maskLiteral(gather.map != nullptr ? gather.map->inRange : ~u64{0}),
+      gather.rows.readsInactive, scalarPair({.slot = isa::kExec}), rowToWrite(gather.rows.result),
+      maskLiteral(gather.writtenAnyway), maskLiteral(gather.enabled), exec);
+  return fmt::format("{{\nFlags written;\n{}{}}}\n", eachLane(body),
+                     eachLane(fmt::format("s[{} + i] = written.half(i);\n", gather.mask)));
+}
+
+std::string CudaWriter::text(const op::Scatter& scatter) {
+  return fmt::format("scatter({}, {}, {}, {});\n", row(scatter.result), row(scatter.source),
+                     row(scatter.targetLanes), maskAt(isa::kExec));
+}
+
+std::string CudaWriter::indexOf(const op::Indexed& registers) {
+  source().include("isa/parts.h");
+  const isa::RegisterIndex index = registers.index;
+  return fmt::format("isa::RegisterIndex{{{:#x}, {}, {:#x}}}.in(s[{}])", index.mask, index.shift,
+                     index.enable, isa::kM0);
+}
+
+// An index that is out of range earns a warning, which the interpreter gives.
+std::string CudaWriter::text(const op::IndexedRows& move) {
+  std::string cases;
+  for (unsigned index = 0; index <= (move.registers.index.mask == 0 ? 0 : move.registers.largest); ++index) {
+    const Slot registers = move.registers.base + index * kRow;
+    const std::string copy =
+        move.writtenLanes ? fmt::format("if (has({}, i)) {{\n{}}}\n", maskAt(*move.writtenLanes),
+                                        assignRows(registers, move.count, words(move.rows, move.count)))
+                          : assignRows(move.rows, move.count, words(registers, move.count));
+    cases += fmt::format("case {}:\n{}break;\n", index, eachLane(copy));
+  }
+  return fmt::format("switch ({}) {{\n{}default:\nif (firstLane({}) != 0 || s[kExec] != 0) {}}}\n",
+                     indexOf(move.registers), cases, maskAt(isa::kExec),
+                     fmt::format("return stop(Stop::Unsupported, {:#x});\n", at_->instruction->address));
+}
+
+std::string CudaWriter::text(const op::IndexedScalars& move) {
+  return fmt::format(
+      "{{\nconst u32 to = {}, from = {};\nif (to > {} || from > {}) return stop(Stop::Unsupported, {:#x});\n"
+      "Words<{}> value;\nmemcpy(&value, s + {} + from, sizeof value);\nmemcpy(s + {} + to, &value, sizeof "
+      "value);\n}}\n",
+      indexOf(move.to), indexOf(move.from), move.to.largest, move.from.largest, at_->instruction->address,
+      move.count, move.from.base, move.to.base);
+}
+
+std::string CudaWriter::text(const op::Unpack& unpack) {
+  source().include("isa/matrix_elements.h");
+  std::string body;
+  for (unsigned item = 0, bit = unpack.firstBit; item < unpack.items; ++item, bit += unpack.stride) {
+    const Slot from = unpack.from + bit / 32 * kRow;
+    body += fmt::format("{} = isa::matrix::{}(pair({}, {}) >> {});\n", rowToWrite(unpack.to + item * kRow),
+                        unpack.decoder, rowToRead(from),
+                        rowOrZero(bit % 32 + unpack.stride > 32 ? from + kRow : 0), bit % 32);
+  }
+  return eachLane(body);
+}
+
+std::string CudaWriter::text(const op::MoveDoubles& move) {
+  std::string body;
+  for (unsigned dword = 0; dword < 2 * move.items; ++dword)
+    body += fmt::format("{} = {} ^ {:#x};\n", rowToWrite(move.to + dword * kRow),
+                        rowToRead(move.from + dword * kRow), dword % 2 * move.flip);
+  return eachLane(body);
+}
+
+std::string CudaWriter::text(const op::Product& product) {
+  source().include("emu/compiled/embedded/cuda_matrix.inc");
+  const isa::MatrixShape& shape = product.shape;
+  const unsigned dwords = shape.result == isa::Element::F64 ? 2 : 1;
+  const std::string_view number = dwords == 2 ? "f64" : "f32";
+
+  unsigned staged = 0;
+  std::string staging;
+  const auto stage = [&](Slot first, unsigned items) {
+    for (unsigned item = 0; item < items; ++item) {
+      staging += fmt::format("staged<{0}>()[{1} + laneOf(i)] = bitCast<{0}>({2});\n", number,
+                             staged + item * kRow, words(first + item * dwords * kRow, dwords));
+    }
+    return std::exchange(staged, staged + items * kRow);
+  };
+  stage(product.a, shape.extentOfA().item);
+  const unsigned b = stage(product.b, shape.extentOfB().item);
+  const unsigned indices = shape.sparse ? stage(product.indices, shape.extentOfA().item) : 0;
+  const unsigned scalesOfA = shape.scaled ? stage(product.scalesOfA, 1) : 0;
+  const unsigned scalesOfB = shape.scaled ? stage(product.scalesOfB, 1) : 0;
+  result_.stagedBytes = std::max<unsigned>(result_.stagedBytes, staged * dwords * sizeof(u32));
+
+  std::string ofA;
+  std::string ofB;
+  const auto entry = [](unsigned first, isa::MatrixPlace place) {
+    return fmt::format("{},", first + place.item * kRow + place.lane);
+  };
+  for (unsigned block = 0; block < shape.blocks; ++block) {
+    for (unsigned k = 0; k < shape.storedDepth(); ++k) {
+      ofA += entry(0, placeOfFactorA(product, block, k));
+      for (unsigned column = 0; column < shape.side; ++column)
+        ofB += entry(b, placeOfFactorB(product, block, k, column));
+    }
+  }
+  const std::string core =
+      fmt::format("multiply<{}, Product{{{}, {}, {}, {}, {}, {}}}>({} + laneOf(i)", number, shape.side,
+                  shape.storedDepth(), shape.scaled ? isa::MatrixShape::kScaledDepth : 0, indices, scalesOfA,
+                  scalesOfB, table("Outputs", outputsOf(shape)));
+
+  std::string sums;
+  const unsigned items = shape.extentOfResult().item;
+  for (unsigned first = 0; first < items; first += kOutputsAtOnce) {
+    const unsigned count = std::min(items, kOutputsAtOnce) * dwords;
+    const Slot skipped = first * dwords * kRow;
+    sums += fmt::format(
+        "{{\nconst auto d = {} + {}, {}, {}, {});\n{}}}\n", core, first / kOutputsAtOnce * kRow,
+        table("u16", ofA), table("u16", ofB),
+        product.c == kZeroSlot ? fmt::format("Words<{}>{{}}", count) : words(product.c + skipped, count),
+        assignRows(product.d + skipped, count, "d"));
+  }
+  return "__syncwarp();\n" + eachLane(staging) + "__syncwarp();\n" + eachLane(sums);
+}
+
+}  // namespace gcnkit::emu

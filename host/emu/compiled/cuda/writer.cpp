@@ -1,0 +1,183 @@
+#include "emu/compiled/cuda/writer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "emu/compiled/embedded/cuda_launch.h"
+#include "emu/dispatch.h"
+
+namespace gcnkit::emu {
+namespace {
+
+static_assert(compiled::kEntryScalars == isa::kScalarRegisters);
+
+// A wait takes as long as this many instructions, and must not put off the end of an endless loop.
+constexpr unsigned kCostOfWaiting = 64;
+
+std::string labelOf(CodePoint point) { return fmt::format("at{:x}_{:x}", point.address, point.mode); }
+
+}  // namespace
+
+CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const std::set<u64>& jumpTargets) {
+  Setting setting = dispatch.program.settingFor(dispatch.entryMode);
+  setting.hostFlushes = false;
+  const Translation translation(dispatch.object, dispatch.kernel, setting, dispatch.entry->address,
+                                jumpTargets);
+  Source source;
+  return CudaWriter(source, dispatch, translation).writeKernel(threads);
+}
+
+CudaWriter::CudaWriter(Source& source, const Dispatch& dispatch, const Translation& translation)
+    : BlockWriter(source, translation.waveSize()), dispatch_(dispatch), translation_(translation) {
+  for (const TranslatedBlock& block : translation.blocks()) {
+    for (const LoweredInstruction* lowered : block.code)
+      communicates_ |= waitsForOtherGroups(*lowered->instruction);
+  }
+}
+
+CudaSource CudaWriter::writeKernel(unsigned threads) {
+  if (!translation_.startsBlock(translation_.entry()))
+    throw Untranslatable("its first instruction cannot run");
+  source().include("emu/compiled/embedded/cuda_wave.inc");
+  std::string blocks;
+  for (const TranslatedBlock& block : translation_.blocks()) {
+    blockStart_ = block.start;
+    blockCost_ = block.instructions;
+    blocks += fmt::format("{}: {{\n{}}}\n", labelOf(block.start), write(block));
+  }
+  source().append(fmt::format("namespace gcnkit::compiled {{\n{}{}goto {};\n{}}}\n}}\n", tableText_,
+                              startOfKernel(threads), labelOf(translation_.entry()), blocks));
+
+  const EntryLayout& layout = dispatch_.entryLayout;
+  Source prelude;
+  prelude.include("emu/compiled/embedded/cuda_prelude.inc");
+  result_.text = fmt::format(
+      "constexpr unsigned kWaveSize = {}, kGenerationNumber = {}, kScratchBytes = {}, kStagedBytes = {}, "
+      "kWindows = {},\n"
+      "kExec = {}, kSharedAperture = {}, kPrivateAperture = {};\n#define ENTRY_LAYOUT {{{}, {}, {{{}}}, {}, "
+      "{}, {}, {}}}\n{}{}",
+      translation_.waveSize(), static_cast<int>(dispatch_.target.generation), dispatch_.scratchBytes,
+      result_.stagedBytes, result_.windows.size(), isa::kExec, kSharedAperture, kPrivateAperture,
+      layout.userSgprs, layout.ttmp, fmt::join(layout.workgroupId, ", "), layout.workgroupInfo,
+      layout.infoHasWaveIndex, layout.packedIds, layout.idDimensions, prelude.text(), source().text());
+  return std::move(result_);
+}
+
+std::string CudaWriter::startOfKernel(unsigned threads) const {
+  std::string text =
+      fmt::format("extern \"C\" __global__ void __launch_bounds__({}) kernel() {{\nu32 s[{}] = {{", threads,
+                  kTemporaryRows);
+  for (unsigned slot = 0; slot < isa::kScc; ++slot) text += fmt::format("launch.scalars[{}], ", slot);
+  text += "};\nRow ids[3];\nif (!startWave(s, ids)) return;\nFuel fuel;\n";
+  const unsigned idVgprs = dispatch_.entryLayout.idVgprs();
+  std::string values;
+  for (const Slot slot : rows_) {
+    const unsigned vgpr = (slot - kVgprRows) / kRow;
+    text += fmt::format("Row r{};\n", slot / kRow);
+    values +=
+        fmt::format("r{}[i] = {};\n", slot / kRow,
+                    slot >= kVgprRows && vgpr < idVgprs ? fmt::format("ids[{}][i]", vgpr) : "emu::kJunk");
+  }
+  text += "u32 scratch[kOwnLanes][kScratchBytes / 4 + 1];\n";
+  return text + eachLane(values + "for (u32& dword : scratch[i]) dword = emu::kJunk;\n");
+}
+
+std::string CudaWriter::row(Slot slot) {
+  rows_.insert(slot);
+  return fmt::format("r{}", slot / kRow);
+}
+
+std::string CudaWriter::words(Slot first, unsigned count) {
+  std::string list;
+  for (unsigned dword = 0; dword < count; ++dword) list += rowToRead(first + dword * kRow) + ", ";
+  return fmt::format("Words<{}>{{{}}}", count, list);
+}
+
+std::string CudaWriter::assignRows(Slot first, unsigned count, std::string_view from) {
+  std::string text;
+  for (unsigned dword = 0; dword < count; ++dword)
+    text += fmt::format("{} = {}.at[{}];\n", rowToWrite(first + dword * kRow), from, dword);
+  return text;
+}
+
+std::string CudaWriter::scalarPair(Scalar value) const {
+  return fmt::format("pair({}, {})", scalarDword(value), scalarDword(value, 1));
+}
+
+std::string CudaWriter::eachLane(std::string_view body) {
+  return fmt::format("#pragma unroll\nfor (Index i = 0; i < kOwnLanes; ++i) {{\n{}}}\n", body);
+}
+
+std::string CudaWriter::table(std::string_view type, std::string_view entries) {
+  const auto [found, added] =
+      tables_.try_emplace(fmt::format("{} {}", type, entries), fmt::format("kTable{}", tables_.size()));
+  if (added) tableText_ += fmt::format("__device__ const {} {}[] = {{{}}};\n", type, found->second, entries);
+  return found->second;
+}
+
+std::string CudaWriter::giveUp() {
+  if (!result_.unsupported) result_.unsupported = at_->instruction->address;
+  return fmt::format("return stop(Stop::Unsupported, {:#x});\n", at_->instruction->address);
+}
+
+// NVIDIA's rounding is part of each instruction, and the definitions use the default one.
+std::string CudaWriter::changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) {
+  at_ = &at;
+  return mode == HostFloatMode{} ? "" : giveUp();
+}
+
+std::string CudaWriter::other(const Operation& operation, const LoweredInstruction& at) {
+  at_ = &at;
+  if (waitsForOtherGroups(*at.instruction)) blockCost_ += kCostOfWaiting;
+  return std::visit([&](const auto& what) { return text(what); }, operation.what);
+}
+
+// Every loop has an edge that does not lead to a later block.
+std::string CudaWriter::goTo(CodePoint point) const {
+  if (!translation_.startsBlock(point))
+    return fmt::format("return stop(Stop::Unsupported, {:#x});\n", point.address);
+  const std::string spend =
+      fmt::format("if (fuel.runsOut({}, {:#x})) return;\n", blockCost_, at_->instruction->address);
+  return fmt::format("{{\n{}goto {};\n}}\n", point <= blockStart_ ? spend : "", labelOf(point));
+}
+
+std::string CudaWriter::text(const op::Sleep&) {
+  blockCost_ += kCostOfWaiting;
+  return goTo(at_->next());
+}
+
+std::string CudaWriter::text(const op::Fence&) { return "__threadfence();\n"; }
+
+// Warps that have ended count as having arrived, as waves do.
+std::string CudaWriter::text(const op::Barrier&) { return "__barrier_sync(0);\n" + goTo(at_->next()); }
+
+std::string CudaWriter::text(const op::SetMode& change) { return goTo({at_->next().address, change.mode}); }
+
+std::string CudaWriter::text(const op::End&) { return "return;\n"; }
+
+std::string CudaWriter::text(const op::Goto& jump) { return goTo({jump.target, at_->mode}); }
+
+std::string CudaWriter::text(const op::Branch& branch) {
+  const bool wide = branch.tested != isa::kScc && translation_.waveSize() == 64;
+  return fmt::format("if ((s[{}] | s[{}]) {} 0) {}{}", branch.tested, branch.tested + (wide ? 1 : 0),
+                     branch.ifZero ? "==" : "!=", goTo({branch.target, at_->mode}), goTo(at_->next()));
+}
+
+std::string CudaWriter::text(const op::Jump& jump) {
+  std::string cases;
+  for (const u64 target : translation_.jumpTargets())
+    cases += fmt::format("case {:#x}: {}", target, goTo({target, at_->mode}));
+  return fmt::format(
+      "const u64 target = {} - launch.image;\n{}switch (target) {{\n{}}}\nreturn stop(Stop::UnknownJump, "
+      "{:#x}, target);\n",
+      scalarPair(jump.target), text(op::ImageAddress{jump.savedReturn, at_->next().address}), cases,
+      at_->instruction->address);
+}
+
+std::string CudaWriter::text(const op::ImageAddress& address) {
+  return fmt::format("s[{0}] = launch.image + {2:#x};\ns[{1}] = (launch.image + {2:#x}) >> 32;\n",
+                     address.result, address.result + 1, address.offset);
+}
+
+}  // namespace gcnkit::emu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "isa/types.h"
+
+// What the host and a kernel on the NVIDIA card tell each other. Addresses are the emulator's, which are the
+// host's, unless they are named for the card.
+namespace gcnkit::compiled {
+
+// The card's copy of an allocation.
+struct Mirror {
+  u64 address;
+  u64 size;
+  u64 onCard;
+  u64 written;
+};
+
+// Where one memory instruction is expected to go: an access that starts at one of `starts` bytes from `first`
+// on needs no search.
+struct Window {
+  u64 first;
+  u64 starts;
+  u64 onCard;
+};
+
+enum class Stop : u32 {
+  None,
+  NoMirror,     // `detail` is the address
+  PastLds,      // likewise
+  UnknownJump,  // `detail` is its target
+  Budget,
+  Unsupported,
+};
+
+// The first reason that any wave had to give up. The launch's results are then worthless.
+struct Report {
+  u32 stop;
+  u32 instruction;
+  u64 detail;
+  u64 lowestGroup;            // of those that left their bounds
+  alignas(16) u32 spare[16];  // takes the accesses that must not happen
+};
+
+inline constexpr unsigned kEntryScalars = 134;
+inline constexpr u64 kScratchAddress = u64{0xf000} << 32;  // the same for every wave, and in no allocation
+
+struct CardLaunch {
+  u32 scalars[kEntryScalars];
+  u32 workItems[3];
+  u32 groupSize[3];
+
+  u32 groupStrides[3];  // a probe runs only some of the groups
+  u32 ldsBytes;
+  u32 mirrorCount;
+  u64 image;
+  i64 budget;  // of one wave
+  // These three are on the card.
+  u64 mirrors;  // sorted by address
+  u64 report;
+  // Zero, except in a probe. That stores nothing, and notes for each window a mirror's number plus one.
+  u64 seen;
+};
+
+}  // namespace gcnkit::compiled

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "emu/compiled/embedded/apply.h"
+#include "emu/compiled/embedded/cuda_launch.h"
+#include "emu/entry_layout.h"
+#include "isa/bits.h"
+
+// A wave is a warp. In a wave64, thread t has lanes t and t + 32. Every thread has a copy of the scalars, so
+// the warp's threads always take the kernel's branches together. The kernel's constants are defined before this.
+namespace gcnkit::compiled {
+
+using Index = unsigned;
+inline constexpr Index kOwnLanes = kWaveSize / 32;
+inline constexpr u32 kWarp = ~0U;
+using Row = u32[kOwnLanes];
+
+extern "C" {
+__constant__ CardLaunch launch;
+__constant__ Window windows[kWindows];
+}
+extern __shared__ __align__(16) char lds[];
+
+template <class T>
+__forceinline__ T hidden(T value) {
+  return value;
+}
+
+__forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }
+
+__forceinline__ bool has(Mask mask, Index i) { return ((i == 0 ? mask.low : mask.high) & 1U << laneOf(0)) != 0; }
+
+__forceinline__ u64 pair(u32 low, u32 high) { return low | u64{high} << 32; }
+
+struct Flags {
+  bool lanes[kOwnLanes];
+
+  __forceinline__ void set(Index i, bool flag) { lanes[i] = flag; }
+  __forceinline__ u32 half(Index i) const { return __ballot_sync(kWarp, lanes[i]); }
+};
+
+// Each thread may name another lane.
+__forceinline__ u32 readLane(const Row& row, u32 lane) {
+  const u32 low = __shfl_sync(kWarp, row[0], lane);
+  if constexpr (kOwnLanes == 1) return low;
+  const u32 high = __shfl_sync(kWarp, row[kOwnLanes - 1], lane);
+  return (lane & 32) == 0 ? low : high;
+}
+
+__forceinline__ u32 firstLane(Mask mask) { return isa::maximum(isa::firstOneFromBottom(pair(mask.low, mask.high)), 0); }
+
+__forceinline__ void scatter(Row& result, const Row& source, const Row& targets, Mask exec) {
+  for (Index i = 0; i < kOwnLanes; ++i) result[i] = 0;
+  for (u64 lanes = pair(exec.low, exec.high); lanes != 0; lanes &= lanes - 1) {
+    const u32 target = readLane(targets, isa::firstOneFromBottom(lanes));
+    const u32 value = readLane(source, isa::firstOneFromBottom(lanes));
+    for (Index i = 0; i < kOwnLanes; ++i) result[i] = target == laneOf(i) ? value : result[i];
+  }
+}
+
+__forceinline__ Report& report() { return *reinterpret_cast<Report*>(launch.report); }
+
+// The caller may go on, with any values: loops end at their next refuelling.
+__noinline__ void stop(Stop why, u32 instruction, u64 detail = 0) {
+  if (why == Stop::NoMirror || why == Stop::PastLds) {
+    const u64 group = (u64{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    if (group < report().lowestGroup) atomicMin(reinterpret_cast<unsigned long long*>(&report().lowestGroup), group);
+  }
+  if (report().stop != 0 || atomicCAS(&report().stop, 0, static_cast<u32>(why)) != 0) return;
+  report().instruction = instruction;
+  report().detail = detail;
+}
+
+// Instructions left, counted where a wave goes back.
+struct Fuel {
+  static constexpr i32 kTank = 1 << 16;
+  i32 left = kTank;
+  u32 tanks = 0;
+
+  __forceinline__ bool runsOut(i32 spent, u32 instruction) {
+    if ((left -= spent) >= 0) return false;
+    left = kTank;
+    if (++tanks > launch.budget / kTank) stop(Stop::Budget, instruction);
+    return __any_sync(kWarp, *static_cast<volatile u32*>(&report().stop) != 0);
+  }
+};
+
+// False for a wave that a partial group lacks.
+__forceinline__ bool startWave(u32* s, Row (&ids)[3]) {
+  if (launch.ldsBytes != 0) {
+    for (u32 at = 4 * threadIdx.x; at < launch.ldsBytes; at += 4 * blockDim.x) *reinterpret_cast<u32*>(lds + at) = emu::kJunk;
+    __syncthreads();
+  }
+  const u32 id[] = {blockIdx.x * launch.groupStrides[0], blockIdx.y * launch.groupStrides[1], blockIdx.z * launch.groupStrides[2]};
+  const auto sizeOn = [&](unsigned axis) {
+    return isa::minimum(launch.groupSize[axis], launch.workItems[axis] - id[axis] * launch.groupSize[axis]);
+  };
+  const u32 size[] = {sizeOn(0), sizeOn(1), sizeOn(2)};
+  const u32 items = size[0] * size[1] * size[2];
+  const u32 wave = __shfl_sync(kWarp, threadIdx.x / 32, 0);  // tells the compiler that it is uniform
+  if (wave * kWaveSize >= items) return false;
+
+  constexpr emu::EntryLayout kLayout = ENTRY_LAYOUT;
+  kLayout.setSystemSgprs(s, id, wave, (items + kWaveSize - 1) / kWaveSize);
+#pragma unroll
+  for (Index i = 0; i < kOwnLanes; ++i) {
+    u32 own[3] = {wave * kWaveSize + laneOf(i)};
+    s[kExec + i] = __ballot_sync(kWarp, own[0] < items);
+    kLayout.findIds(own, size, [](u32 a, u32 b) { return a / b; });
+    ids[0][i] = own[0];
+    ids[1][i] = own[1];
+    ids[2][i] = own[2];
+  }
+  if (kOwnLanes == 1) s[kExec + 1] = 0;
+  return true;
+}
+
+}  // namespace gcnkit::compiled
