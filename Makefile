@@ -14,6 +14,11 @@ ifneq ($(filter-out address thread,$(SANITIZE)),)
 $(error SANITIZE is address or thread, not '$(SANITIZE)')
 endif
 
+# Everything that runs kernels on the emulator reads this.
+ifdef ENGINE
+export GCNKIT_ENGINE := $(ENGINE)
+endif
+
 prepare = sh tools/prepare.sh
 ninja = ninja -C "$$BUILD" $(if $(JOBS),-j$(JOBS))
 launch = "$$BUILD/bin/gcnkit" exec
@@ -25,6 +30,7 @@ launch = "$$BUILD/bin/gcnkit" exec
 help: ## List the goals and their settings
 	awk -F':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 	echo 'Every goal takes [BUILD=folder] [JOBS=n] [LLVM=version|folder] [ROCM_PATH=folder] [WERROR=ON] [SANITIZE=address|thread]'
+	echo 'Those that run kernels take [ENGINE=interp|native|cuda]'
 
 run: ## Launch the kernels and verify them [KERNEL=name] [ARCH=target|all] [DEVICE=auto|gpu|emu]
 	$(prepare) build

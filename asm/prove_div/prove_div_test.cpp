@@ -1,5 +1,10 @@
 // With `--set divisor=D`, proves a division macro (`--set macro=NAME`, magic_u32 by default) for every
-// numerator in its range. Without, tries the two ends of each macro's range.
+// numerator in its range. `--set divisors=N` proves N of them, from D to the largest in equal ratios, and
+// `--set lanes_log2=18` gives a card enough to do. Without a divisor, tries the two ends of each macro's
+// range.
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdlib>
 
 #include "harness/harness.h"
@@ -44,11 +49,12 @@ const Macro kMacros[] = {
 
 constexpr u32 kLanes = 2048;
 
-// `range.count` is a multiple of kLanes.
-void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Numerators& range) {
-  const auto steps = static_cast<u32>(range.count / kLanes);
+// `range.count` is a multiple of `lanes`.
+void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Numerators& range,
+           u32 lanes = kLanes) {
+  const auto steps = static_cast<u32>(range.count / lanes);
   std::vector<u32> starts[3];
-  for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+  for (std::int64_t lane = 0; lane < lanes; ++lane) {
     const std::int64_t n = range.first + lane * steps * range.step;
     starts[0].push_back(n);
     starts[1].push_back(n / divisor);
@@ -58,7 +64,7 @@ void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Num
   const Buffer quot(starts[1]);
   const Buffer rem(starts[2]);
   const auto step = static_cast<int>(range.step);
-  test.launch(macro.name, cover(kLanes, 64), numer, quot, rem, macro.constants(divisor), steps, step,
+  test.launch(macro.name, cover(lanes, 64), numer, quot, rem, macro.constants(divisor), steps, step,
               static_cast<u32>(step * std::abs(divisor)), divisor < 0 ? -step : step);
 
   const std::vector<u32> last = numer.read();
@@ -67,7 +73,7 @@ void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Num
   const auto widen = [&](u32 word) {
     return macro.leastDivisor < 0 ? static_cast<int>(word) : std::int64_t{word};
   };
-  for (u32 lane = 0; lane < kLanes; ++lane) {
+  for (u32 lane = 0; lane < lanes; ++lane) {
     const std::int64_t n = widen(last[lane]);
     if (lastQuot[lane] == static_cast<u32>(n / divisor) && lastRem[lane] == static_cast<u32>(n % divisor))
       continue;
@@ -79,19 +85,31 @@ void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Num
   test.expect(numer, [&](std::size_t lane) { return numer[lane] + (steps - 1) * step; });
 }
 
-void prove(KernelTest& test, const Macro& macro, std::int64_t divisor) {
-  constexpr std::int64_t kPart = 1 << 25;
+void prove(KernelTest& test, const Macro& macro, std::int64_t divisor, u32 lanes) {
+  const std::int64_t part = std::min(std::int64_t{lanes} << 14, macro.ranges[0].count);
   if (macro.name == "const_u32") test.define("DIVISOR", divisor);
   const std::int64_t total = macro.ranges[0].count * std::ssize(macro.ranges);
   const std::string label = std::string(macro.name) + " / " + std::to_string(divisor) + ", " +
                             std::to_string(total) + " numerators";
   double done = 0;
   for (const auto& [first, step, count] : macro.ranges) {
-    for (std::int64_t at = 0; at < count; at += kPart) {
-      check(test, macro, divisor, {first + at * step, step, kPart});
-      test.progress(label, (done += kPart) / static_cast<double>(total));
+    for (std::int64_t at = 0; at < count; at += part) {
+      check(test, macro, divisor, {first + at * step, step, part}, lanes);
+      test.progress(label, (done += static_cast<double>(part)) / static_cast<double>(total));
     }
   }
+}
+
+// Rising divisors, none of them 0. There are fewer than `count` only if the range has fewer.
+std::vector<std::int64_t> spread(std::int64_t first, std::int64_t last, std::int64_t count) {
+  std::vector<std::int64_t> divisors{first};
+  while (--count > 0 && divisors.back() < last) {
+    const auto from = static_cast<double>(std::max<std::int64_t>(divisors.back(), 1));
+    const std::int64_t next =
+        std::llround(from * std::pow(static_cast<double>(last) / from, 1 / static_cast<double>(count)));
+    divisors.push_back(std::clamp(next, divisors.back() + 1, last));
+  }
+  return divisors;
 }
 
 void tryTheEnds(KernelTest& test, const Macro& macro) {
@@ -117,7 +135,10 @@ KERNEL_TEST(prove_div, ConsecutiveNumerators) {
     if (macro.name != name) continue;
     const std::int64_t divisor = number("divisor", macro.leastDivisor, macro.mostDivisor).value_or(0);
     if (divisor == 0) throw InputError("the divisor is 0");
-    prove(*this, macro, divisor);
+    const std::int64_t count = number("divisors", 1, 1'000'000).value_or(1);
+    const u32 lanes = 1U << number("lanes_log2", 6, 22).value_or(std::countr_zero(kLanes));
+    for (const std::int64_t each : spread(divisor, macro.mostDivisor, count))
+      prove(*this, macro, each, lanes);
     return;
   }
   throw InputError("there is no macro '" + name + "' to prove; the choices are" + known);

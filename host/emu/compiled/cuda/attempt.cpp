@@ -10,8 +10,10 @@ namespace {
 
 // A copy keeps this much of its allocation's alignment, and is padded to it.
 constexpr u64 kAlignment = 256;
+constexpr u64 kNoAddress = 0xa5a5'5a5a'a5a5'5a00;
 constexpr u32 kProbedGroups = 4;  // along each axis
-constexpr i64 kProbeBudget = 1 << 16;
+// For a quick build, a probe must find every window.
+constexpr u32 kTanksOfThoroughProbe = 16;
 
 u64 roundUp(u64 value, u64 unit) { return (value + unit - 1) / unit * unit; }
 
@@ -32,11 +34,15 @@ void copyEntryScalars(Dispatch& dispatch, u32* to) {
   std::copy_n(wave->file, compiled::kEntryScalars, to);
 }
 
-compiled::Window windowOn(const compiled::Mirror& mirror, WindowUse use) {
+compiled::Window windowOn(const compiled::Mirror& mirror, WindowUse use, compiled::Window otherwise) {
+  const u64 alignment = use.widens ? sizeof(u32) : compiled::alignmentOf(use.bytes);
+  const u64 first = roundUp(mirror.address, alignment);
   const u64 end = mirror.address + mirror.size;
-  const u64 room = (use.widens ? roundUp(end, ScalarAddress::kWideningBoundary) : end) - mirror.address;
-  return {mirror.address, std::min(mirror.size, std::max<u64>(room + 1, use.bytes) - use.bytes),
-          mirror.onCard};
+  const u64 limit = use.widens ? roundUp(end, ScalarAddress::kWideningBoundary) : end;
+  if (first >= end || first + use.bytes > limit) return otherwise;
+  const u64 starts = std::min(end, limit - use.bytes + 1) - first;
+  const u64 last = std::min<u64>(starts - 1, ~0U) / alignment;
+  return {first, starts, mirror.onCard + (first - mirror.address), static_cast<u32>(last * alignment)};
 }
 
 }  // namespace
@@ -56,6 +62,8 @@ Attempt::Attempt(const Card& card, Dispatch& dispatch, const CudaSource& source,
       mirrors_.push_back({.address = allocation.address, .size = allocation.size});
   }
   placeOnCard();
+  std::ranges::fill(windows_, compiled::Window{.first = kNoAddress,
+                                               .onCard = values_.report + offsetof(compiled::Report, spare)});
 
   copyEntryScalars(dispatch, values_.scalars);
   std::ranges::copy(dispatch.launch.workItems, values_.workItems);
@@ -64,7 +72,8 @@ Attempt::Attempt(const Card& card, Dispatch& dispatch, const CudaSource& source,
   values_.ldsBytes = dispatch.ldsBytes;
   values_.mirrorCount = mirrors_.size();
   values_.image = dispatch.program.imageAddress();
-  values_.budget = dispatch.settings.instructionBudget / wavesOfGroup(dispatch);
+  values_.tanks =
+      std::min<u64>(dispatch.settings.instructionBudget / wavesOfGroup(dispatch) / compiled::kTank, ~0U);
 }
 
 void Attempt::placeOnCard() {
@@ -85,46 +94,47 @@ void Attempt::placeOnCard() {
   }
 }
 
-compiled::Report Attempt::launch(const Shape& shape, const compiled::CardLaunch& values) {
+compiled::Report Attempt::launch(void* module, const Shape& shape, const compiled::CardLaunch& values) {
   compiled::Report report{.lowestGroup = ~u64{0}};
   card_.write(values.report, &report, sizeof report);
   card_.write(values.mirrors, mirrors_.data(), bytesOf(mirrors_));
-  card_.write(card_.variable(module_, "launch"), &values, sizeof values);
-  card_.write(card_.variable(module_, "windows"), windows_.data(), bytesOf(windows_));
-  seconds_ = card_.run(module_, "kernel", shape);
+  card_.write(card_.variable(module, "launch"), &values, sizeof values);
+  card_.write(card_.variable(module, "windows"), windows_.data(), bytesOf(windows_));
+  seconds_ = card_.run(module, "kernel", shape);
   card_.read(&report, values.report, sizeof report);
   return report;
 }
 
 // A few groups run for a short while without storing, to learn which allocation each instruction reaches.
 // That is only a guess: an access outside its window is searched for.
-void Attempt::probe(Shape shape) {
+void Attempt::probe(Shape shape, u32 tanks) {
   compiled::CardLaunch values = values_;
   values.seen = seen_;
-  values.budget = kProbeBudget;
+  values.tanks = tanks;
   for (unsigned axis = 0; axis < 3; ++axis) {
     shape.blocks[axis] = std::min(shape.blocks[axis], kProbedGroups);
     values.groupStrides[axis] = dispatch_.groupCounts[axis] / shape.blocks[axis];
   }
   std::vector<u32> seen(windows_.size());
   card_.write(seen_, seen.data(), bytesOf(seen));
-  launch(shape, values);
+  launch(module_, shape, values);
   card_.read(seen.data(), seen_, bytesOf(seen));
   for (std::size_t index = 1; index < seen.size(); ++index) {
     if (seen[index] == 0) continue;
     compiled::Mirror& mirror = mirrors_.at(seen[index] - 1);
-    windows_[index] = windowOn(mirror, source_.windows[index]);
+    windows_[index] = windowOn(mirror, source_.windows[index], windows_[index]);
     mirror.written |= source_.windows[index].writes ? 1 : 0;
   }
 }
 
-compiled::Report Attempt::run() {
+compiled::Report Attempt::run(void* quickModule) {
   const auto [x, y, z] = dispatch_.groupCounts;
   const unsigned waves = wavesOfGroup(dispatch_);
-  const Shape shape{
-      {x, y, z}, 32 * waves, static_cast<u32>(roundUp(dispatch_.ldsBytes, 16) + waves * source_.stagedBytes)};
-  probe(shape);
-  return launch(shape, values_);
+  const Shape shape{{x, y, z},
+                    32 * waves,
+                    static_cast<u32>(roundUp(dispatch_.ldsBytes + 1, 16) + waves * source_.stagedBytes)};
+  probe(shape, quickModule != nullptr ? kTanksOfThoroughProbe : 0);
+  return launch(quickModule != nullptr ? quickModule : module_, shape, values_);
 }
 
 void Attempt::keepResults() {

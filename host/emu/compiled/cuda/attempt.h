@@ -16,14 +16,15 @@ class Attempt {
   Attempt(const Card& card, Dispatch& dispatch, const CudaSource& source, void* module,
           std::vector<Allocation> allocations);
 
-  compiled::Report run();
+  // `quickModule` is null, or the same kernel built to give up at any access that misses its window.
+  compiled::Report run(void* quickModule);
   void keepResults();
   double seconds() const { return seconds_; }
 
  private:
   void placeOnCard();
-  compiled::Report launch(const Shape& shape, const compiled::CardLaunch& values);
-  void probe(Shape shape);
+  compiled::Report launch(void* module, const Shape& shape, const compiled::CardLaunch& values);
+  void probe(Shape shape, u32 tanks);
 
   const Card& card_;
   Dispatch& dispatch_;

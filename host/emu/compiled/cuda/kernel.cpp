@@ -65,16 +65,18 @@ CardKernel::~CardKernel() {
   }
 }
 
-const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card) {
+const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card, bool quickOnly) {
   // A thread may have all of its 255 registers in a block of up to 256.
   const unsigned threads = std::max(std::bit_ceil(32 * wavesOfGroup(dispatch)), 256U);
-  const auto [entry, added] = builds_.try_emplace({threads, dispatch.scratchBytes, jumpTargets_.size()});
+  const auto [entry, added] =
+      builds_.try_emplace({threads, dispatch.scratchBytes, jumpTargets_.size(), quickOnly});
   Build& build = entry->second;
   try {
     if (added) {
       build.source = cudaSourceOf(dispatch, threads, jumpTargets_);
-      const std::string cubin = compile(std::exchange(build.source.text, {}),
-                                        card != nullptr ? card->capability() : kCapabilityOfH100);
+      const std::string cubin = compile(
+          fmt::format("constexpr bool kQuickOnly = {};\n{}", quickOnly, std::exchange(build.source.text, {})),
+          card != nullptr ? card->capability() : kCapabilityOfH100);
       if (card != nullptr) build.module = card->load(cubin);
     }
   } catch (const Untranslatable& why) {
@@ -89,12 +91,20 @@ const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Ca
   return build;
 }
 
+// Any call in a kernel, even one that is never made, keeps NVIDIA's compiler from proving that a warp's
+// threads stay together. A launch that fills the card is worth a second build without them.
+bool CardKernel::triesQuickBuild(const Dispatch& dispatch) const {
+  constexpr u64 kManyWaves = 8192;
+  return !needsSlowWays_ && dispatch.groups >= kManyWaves / wavesOfGroup(dispatch);
+}
+
 LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
   for (;;) {
-    const Build& build = buildFor(dispatch, &card);
+    const Build& build = buildFor(dispatch, &card, false);
     Attempt attempt(card, dispatch, build.source, build.module,
                     needsAllMemory_ ? dispatch.memory.live() : likelyAllocations(dispatch));
-    const compiled::Report report = attempt.run();
+    const compiled::Report report =
+        attempt.run(triesQuickBuild(dispatch) ? buildFor(dispatch, &card, true).module : nullptr);
     switch (Stop{report.stop}) {
       case Stop::None:
         attempt.keepResults();
@@ -109,6 +119,7 @@ LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
         if (jumpTargets_.size() == kMostJumpTargets || !jumpTargets_.insert(report.detail).second)
           throw unsupportedAt(report.instruction);
         break;
+      case Stop::NotQuick: needsSlowWays_ = true; break;
       case Stop::Budget: throw Untranslatable("this loop did not end on the card", report.instruction);
       case Stop::Unsupported: throw unsupportedAt(report.instruction);
     }
@@ -119,7 +130,8 @@ LaunchResult CardKernel::run(Dispatch& dispatch) {
   const std::lock_guard guard(lock_);
   try {
     if (!compilesOnly()) return runOn(Card(), dispatch);
-    if (const std::optional<u64> address = buildFor(dispatch, nullptr).source.unsupported)
+    if (triesQuickBuild(dispatch)) buildFor(dispatch, nullptr, true);
+    if (const std::optional<u64> address = buildFor(dispatch, nullptr, false).source.unsupported)
       throw unsupportedAt(*address);
     return runWorkgroups(dispatch);
   } catch (const Failure& failure) {

@@ -28,14 +28,16 @@ class CardKernel {
     std::optional<Untranslatable> failure;
   };
 
-  const Build& buildFor(const Dispatch& dispatch, const Card* card);
+  const Build& buildFor(const Dispatch& dispatch, const Card* card, bool quickOnly);
+  bool triesQuickBuild(const Dispatch& dispatch) const;
   LaunchResult runOn(const Card& card, Dispatch& dispatch);
 
   std::mutex lock_;
   std::set<u64> jumpTargets_;  // that were found by running
   bool needsAllMemory_ = false;
-  // By the threads of a block, the bytes of scratch and the number of those targets.
-  std::map<std::tuple<unsigned, u32, std::size_t>, Build> builds_;
+  bool needsSlowWays_ = false;
+  // By the threads of a block, the bytes of scratch, the number of those targets, and whether it is quick.
+  std::map<std::tuple<unsigned, u32, std::size_t, bool>, Build> builds_;
 };
 
 }  // namespace gcnkit::emu::cuda

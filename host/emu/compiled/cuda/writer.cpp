@@ -31,6 +31,8 @@ CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const std::s
 CudaWriter::CudaWriter(Source& source, const Dispatch& dispatch, const Translation& translation)
     : BlockWriter(source, translation.waveSize()), dispatch_(dispatch), translation_(translation) {
   for (const TranslatedBlock& block : translation.blocks()) {
+    const auto* branch = std::get_if<op::Branch>(&block.code.back()->operations.back().what);
+    if (branch != nullptr && branch->target == block.start.address) innerLoops_.insert(block.start);
     for (const LoweredInstruction* lowered : block.code)
       communicates_ |= waitsForOtherGroups(*lowered->instruction);
   }
@@ -45,6 +47,10 @@ CudaSource CudaWriter::writeKernel(unsigned threads) {
     blockStart_ = block.start;
     blockCost_ = block.instructions;
     blocks += fmt::format("{}: {{\n{}}}\n", labelOf(block.start), write(block));
+    if (!innerLoops_.contains(block.start)) continue;
+    blockCost_ = block.instructions;
+    blocks += fmt::format("{}_full: {{\n{}{}}}\n", labelOf(block.start), eachLane("s[kExec + i] = ~0U;\n"),
+                          write(block));
   }
   source().append(fmt::format("namespace gcnkit::compiled {{\n{}{}goto {};\n{}}}\n}}\n", tableText_,
                               startOfKernel(threads), labelOf(translation_.entry()), blocks));
@@ -69,7 +75,7 @@ std::string CudaWriter::startOfKernel(unsigned threads) const {
       fmt::format("extern \"C\" __global__ void __launch_bounds__({}) kernel() {{\nu32 s[{}] = {{", threads,
                   kTemporaryRows);
   for (unsigned slot = 0; slot < isa::kScc; ++slot) text += fmt::format("launch.scalars[{}], ", slot);
-  text += "};\nRow ids[3];\nif (!startWave(s, ids)) return;\nFuel fuel;\n";
+  text += "};\nRow ids[3];\nif (!startWave(s, ids)) return;\nFuel fuel;\nMisses misses;\n";
   const unsigned idVgprs = dispatch_.entryLayout.idVgprs();
   std::string values;
   for (const Slot slot : rows_) {
@@ -79,8 +85,9 @@ std::string CudaWriter::startOfKernel(unsigned threads) const {
         fmt::format("r{}[i] = {};\n", slot / kRow,
                     slot >= kVgprRows && vgpr < idVgprs ? fmt::format("ids[{}][i]", vgpr) : "emu::kJunk");
   }
-  text += "u32 scratch[kOwnLanes][kScratchBytes / 4 + 1];\n";
-  return text + eachLane(values + "for (u32& dword : scratch[i]) dword = emu::kJunk;\n");
+  if (dispatch_.scratchBytes == 0) return text + eachLane(values);
+  return text + "Scratch scratch[kOwnLanes];\n" +
+         eachLane(values + "for (u32& dword : scratch[i].dwords) dword = emu::kJunk;\n");
 }
 
 std::string CudaWriter::row(Slot slot) {
@@ -129,6 +136,7 @@ std::string CudaWriter::changeFloatMode(HostFloatMode mode, const LoweredInstruc
 
 std::string CudaWriter::other(const Operation& operation, const LoweredInstruction& at) {
   at_ = &at;
+  operation_ = &operation;
   if (waitsForOtherGroups(*at.instruction)) blockCost_ += kCostOfWaiting;
   return std::visit([&](const auto& what) { return text(what); }, operation.what);
 }
@@ -137,9 +145,12 @@ std::string CudaWriter::other(const Operation& operation, const LoweredInstructi
 std::string CudaWriter::goTo(CodePoint point) const {
   if (!translation_.startsBlock(point))
     return fmt::format("return stop(Stop::Unsupported, {:#x});\n", point.address);
-  const std::string spend =
-      fmt::format("if (fuel.runsOut({}, {:#x})) return;\n", blockCost_, at_->instruction->address);
-  return fmt::format("{{\n{}goto {};\n}}\n", point <= blockStart_ ? spend : "", labelOf(point));
+  const std::string spend = fmt::format(
+      "if (__builtin_expect((fuel.left -= {}) < 0, false) && fuel.refuellingFails({:#x}, misses)) return;\n",
+      blockCost_, at_->instruction->address);
+  const std::string full = fmt::format("if (isFull({})) goto {}_full;\n", maskAt(isa::kExec), labelOf(point));
+  return fmt::format("{{\n{}{}goto {};\n}}\n", point <= blockStart_ ? spend : "",
+                     innerLoops_.contains(point) ? full : "", labelOf(point));
 }
 
 std::string CudaWriter::text(const op::Sleep&) {

@@ -16,7 +16,7 @@ struct WindowUse {
 };
 
 struct CudaSource {
-  std::string text;
+  std::string text;                // it needs the constant kQuickOnly before it
   std::vector<WindowUse> windows;  // the first is always empty
   unsigned stagedBytes = 0;        // of shared memory for each wave
   std::optional<u64> unsupported;  // an instruction at which the card gives up, if there is any
@@ -87,15 +87,19 @@ class CudaWriter : public BlockWriter {
   std::string text(const op::ScalarLoad& load);
   std::string transfer(const Transfer& transfer, std::string_view space, std::string_view arguments);
   std::string site(std::optional<WindowUse> use);
+  std::string_view scratch() const;
   std::string scratchBase() const;
   static bool waitsForOtherGroups(const isa::Instruction& instruction);
 
   const Dispatch& dispatch_;
   const Translation& translation_;
   const LoweredInstruction* at_ = nullptr;
+  const Operation* operation_ = nullptr;
   CodePoint blockStart_{};
   unsigned blockCost_ = 0;  // in fuel
   bool communicates_ = false;
+  std::set<CodePoint> innerLoops_;  // each has a second copy, for when all lanes are active
+  std::map<const Operation*, std::size_t> windowOf_;
   std::set<Slot> rows_;
   std::map<std::string, std::string> tables_;  // names, by their definitions
   std::string tableText_;

@@ -20,7 +20,11 @@ struct Window {
   u64 first;
   u64 starts;
   u64 onCard;
+  u32 last;  // the highest start that is aligned, and fits in 32 bits
 };
+
+// What the card needs of a vector access.
+constexpr unsigned alignmentOf(unsigned bytes) { return bytes == 12 ? 4 : bytes; }
 
 enum class Stop : u32 {
   None,
@@ -29,6 +33,7 @@ enum class Stop : u32 {
   UnknownJump,  // `detail` is its target
   Budget,
   Unsupported,
+  NotQuick,  // any of the others, or a miss of a window, in a quick build
 };
 
 // The first reason that any wave had to give up. The launch's results are then worthless.
@@ -43,6 +48,8 @@ struct Report {
 inline constexpr unsigned kEntryScalars = 134;
 inline constexpr u64 kScratchAddress = u64{0xf000} << 32;  // the same for every wave, and in no allocation
 
+inline constexpr i32 kTank = 1 << 16;  // instructions, between a wave's looks at the report
+
 struct CardLaunch {
   u32 scalars[kEntryScalars];
   u32 workItems[3];
@@ -52,7 +59,7 @@ struct CardLaunch {
   u32 ldsBytes;
   u32 mirrorCount;
   u64 image;
-  i64 budget;  // of one wave
+  u32 tanks;  // how often a wave may refuel
   // These three are on the card.
   u64 mirrors;  // sorted by address
   u64 report;

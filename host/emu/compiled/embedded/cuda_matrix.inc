@@ -9,7 +9,7 @@ namespace gcnkit::compiled {
 
 template <class Number>
 __forceinline__ Number* staged() {
-  return reinterpret_cast<Number*>(lds + (launch.ldsBytes + 15) / 16 * 16 + threadIdx.x / 32 * kStagedBytes);
+  return reinterpret_cast<Number*>(lds + launch.ldsBytes / 16 * 16 + 16 + threadIdx.x / 32 * kStagedBytes);
 }
 
 struct Product {
@@ -29,7 +29,8 @@ struct alignas(8) Outputs {
   u8 rows[4];
 };
 
-// `ofA` has the place of the first row's factor for each block and k, and `ofB` the place for each column too.
+// `ofA` has the place of the first row's factor for each block and k, and `ofB` the place for each column
+// too.
 template <class Number, Product kProduct, unsigned kDwords>
 __noinline__ Words<kDwords> multiply(const Outputs* table, const u16* ofA, const u16* ofB, Words<kDwords> c) {
   constexpr unsigned kCount = kDwords * 4 / sizeof(Number);
@@ -51,14 +52,16 @@ __noinline__ Words<kDwords> multiply(const Outputs* table, const u16* ofA, const
       for (unsigned item = 0; item < kCount; ++item) {
         const unsigned a = __ldg(ofA + k) + outputs.rows[item];
         const unsigned index = kProduct.indices != 0 ? staged<u32>()[kProduct.indices + a] : 0;
-        part.at[item] = isa::fp::fused(numbers[a], numbers[__ldg(ofB + k * kProduct.side) + index], part.at[item]);
+        part.at[item] =
+            isa::fp::fused(numbers[a], numbers[__ldg(ofB + k * kProduct.side) + index], part.at[item]);
       }
     }
     if constexpr (kProduct.scaledDepth == 0) return bitCast<Words<kDwords>>(part);
     const Number* const scales = numbers + first / kPart * kProduct.side;
 #pragma unroll
     for (unsigned item = 0; item < kCount; ++item) {
-      const f64 scale = f64{scales[kProduct.scalesOfB + outputs.column]} * scales[kProduct.scalesOfA + outputs.rows[item]];
+      const f64 scale =
+          f64{scales[kProduct.scalesOfB + outputs.column]} * scales[kProduct.scalesOfA + outputs.rows[item]];
       sums.at[item] = part.at[item] * scale + sums.at[item];
     }
   }

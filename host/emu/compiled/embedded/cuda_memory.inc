@@ -3,7 +3,8 @@
 #include "emu/access/scalar_address.h"
 #include "emu/compiled/embedded/cuda_wave.inc"
 
-// One lane's access to each address space. Its `data` is the registers of a load or store, or an atomic's Target.
+// One lane's access to each address space. Its `data` is the registers of a load or store, or an atomic's
+// Target. Each space has a quick way, for when the whole warp can take it, and one that can do anything.
 namespace gcnkit::compiled {
 
 struct Shape {
@@ -12,7 +13,7 @@ struct Shape {
   bool signExtend;
   bool coherent;  // a load must see what other groups have stored
 
-  constexpr unsigned alignment() const { return bytes == 12 ? 4 : bytes; }
+  constexpr unsigned alignment() const { return alignmentOf(bytes); }
 };
 
 struct Site {
@@ -33,7 +34,12 @@ __forceinline__ void moveNarrow(char* place, u32& data) {
   if constexpr (kShape.writes) {
     *reinterpret_cast<Unsigned*>(place) = data;
   } else {
-    const Unsigned value = kShape.coherent ? *reinterpret_cast<volatile Unsigned*>(place) : *reinterpret_cast<Unsigned*>(place);
+    Unsigned value;
+    if constexpr (kShape.coherent) {
+      value = *reinterpret_cast<volatile Unsigned*>(place);
+    } else {
+      value = *reinterpret_cast<Unsigned*>(place);
+    }
     data = kShape.signExtend ? static_cast<u32>(static_cast<Signed>(value)) : value;
   }
 }
@@ -41,7 +47,8 @@ __forceinline__ void moveNarrow(char* place, u32& data) {
 template <Shape kShape, unsigned kDwords>
 __forceinline__ void moveDwords(char* place, Words<kDwords>& data) {
 #pragma unroll
-  for (unsigned dword = 0; dword < kDwords; ++dword) moveNarrow<kShape, u32, i32>(place + 4 * dword, data.at[dword]);
+  for (unsigned dword = 0; dword < kDwords; ++dword)
+    moveNarrow<kShape, u32, i32>(place + 4 * dword, data.at[dword]);
 }
 
 template <Shape kShape, unsigned kDwords>
@@ -111,31 +118,41 @@ __noinline__ char* findOnCard(Site site, u64 address, u64 bytes, bool writes) {
   return reinterpret_cast<char*>(mirror.onCard + offset);
 }
 
-template <Shape kShape, class Data>
-__noinline__ Data searchAndMove(Site site, u64 address, u64 needed, Data data) {
-  return moveAnyhow<kShape>(site, findOnCard(site, address, needed, kShape.writes), data);
-}
+struct Quick {
+  u32 misses;   // not zero if the access cannot go this way
+  char* place;  // aligned; in a quick build it is safe to use even then
+};
 
-__forceinline__ char* inWindow(const Window& window, u64 offset) {
-  return static_cast<char*>(__cvta_global_to_generic(window.onCard + offset));
-}
-
-template <Shape kShape, class Data>
-__forceinline__ void toGlobal(Site site, u64 address, Data& data) {
+__forceinline__ Quick inWindow(Site site, u64 address, unsigned alignment) {
   const Window& window = windows[site.window];
   const u64 offset = address - window.first;
-  if (__builtin_expect((offset < window.starts) & (address % kShape.alignment() == 0), true)) {
-    moveAligned<kShape>(inWindow(window, offset), data);
-  } else {
-    data = searchAndMove<kShape>(site, address, kShape.bytes, data);
+  if constexpr (kQuickOnly) {
+    const u32 safe = isa::minimum<u32>(offset & ~(alignment - 1), window.last);
+    return {static_cast<u32>(offset >> 32) | (static_cast<u32>(offset) ^ safe),
+            static_cast<char*>(__cvta_global_to_generic(window.onCard)) + safe};
   }
+  return {offset >= window.starts || address % alignment != 0,
+          static_cast<char*>(__cvta_global_to_generic(window.onCard + offset))};
+}
+
+template <Shape kShape>
+__forceinline__ Quick quickGlobal(Site site, u64 address) {
+  return inWindow(site, address, kShape.alignment());
+}
+
+template <Shape kShape, class Data>
+__noinline__ Data toGlobal(Data data, Site site, u64 address) {
+  const Quick known = inWindow(site, address, 1);
+  return moveAnyhow<kShape>(
+      site, known.misses == 0 ? known.place : findOnCard(site, address, kShape.bytes, kShape.writes), data);
 }
 
 template <Shape kShape, unsigned kDwords>
 __noinline__ Words<kDwords> searchAndLoadScalars(Site site, emu::ScalarAddress::Range range) {
   Words<kDwords> data{};
   if (range.bytes == 0) return data;
-  char* place = findOnCard(site, range.address, kShape.bytes < 4 ? range.bytes : range.neededIfWidened(), false);
+  char* place =
+      findOnCard(site, range.address, kShape.bytes < 4 ? range.bytes : range.neededIfWidened(), false);
   if constexpr (kShape.bytes < 4) return moveAnyhow<kShape>(site, place, data);
 #pragma unroll
   for (unsigned dword = 0; dword < kDwords; ++dword) {
@@ -145,61 +162,71 @@ __noinline__ Words<kDwords> searchAndLoadScalars(Site site, emu::ScalarAddress::
 }
 
 template <Shape kShape, unsigned kDwords = (kShape.bytes + 3) / 4>
-__forceinline__ Words<kDwords> loadScalars(Site site, emu::ScalarAddress::Range range) {
-  const Window& window = windows[site.window];
-  const u64 offset = range.address - window.first;
-  if (__builtin_expect(kShape.bytes < 4 || offset >= window.starts || range.bytes != kShape.bytes, false))
+__forceinline__ Words<kDwords> loadScalars(Misses& misses, Site site, emu::ScalarAddress::Range range) {
+  const Quick quick = inWindow(site, range.address, 1);
+  const u32 missed = quick.misses | (kShape.bytes < 4 || range.bytes != kShape.bytes);
+  if (!kQuickOnly && __builtin_expect(missed != 0, false))
     return searchAndLoadScalars<kShape, kDwords>(site, range);
-  Words<kDwords> data;
-  moveDwords<kShape>(inWindow(window, offset), data);
+  misses.any |= missed;
+  Words<kDwords> data{};
+  if constexpr (kShape.bytes >= 4) moveDwords<kShape>(quick.place, data);
   return data;
 }
 
+template <Shape kShape>
+__forceinline__ Quick quickLds(Site, u32 address, u32 limit) {
+  const u32 starts = isa::maximum(isa::minimum(limit, launch.ldsBytes) + 1, kShape.bytes) - kShape.bytes;
+  const bool missed = address >= starts || address % kShape.alignment() != 0;
+  return {missed, lds + (kQuickOnly && missed ? 0 : address)};
+}
+
 template <Shape kShape, class Data>
-__noinline__ Data toLdsAnyhow(Site site, u32 address, u32 limit, Data data) {
-  if (u64{address} + kShape.bytes <= limit) return moveAnyhow<kShape>(site, lds + address, data);
+__noinline__ Data toLds(Data data, Site site, u32 address, u32 limit) {
+  if (u64{address} + kShape.bytes <= isa::minimum(limit, launch.ldsBytes))
+    return moveAnyhow<kShape>(site, lds + address, data);
   stop(Stop::PastLds, site.instruction, address);
   return data;
 }
 
-template <Shape kShape, class Data>
-__forceinline__ void toLds(Site site, u32 address, u32 limit, Data& data) {
-  limit = isa::minimum(limit, launch.ldsBytes);
-  const u32 starts = isa::maximum(limit + 1, kShape.bytes) - kShape.bytes;
-  if (__builtin_expect((address < starts) & (address % kShape.alignment() == 0), true)) {
-    moveAligned<kShape>(lds + address, data);
-  } else {
-    data = toLdsAnyhow<kShape>(site, address, limit, data);
-  }
+__forceinline__ bool pointsIntoScratch(u64 address) {
+  return address - kScratchAddress <= u64{kScratchBytes} * kWaveSize;
 }
 
-// Each lane's scratch is an array of its own, so it can be reached only as the lane's private memory.
-using Scratch = u32[kScratchBytes / 4 + 1];
-
-__forceinline__ bool pointsIntoScratch(u64 address) { return address - kScratchAddress <= u64{kScratchBytes} * kWaveSize; }
-
-template <Shape kShape, class Data>
-__forceinline__ void toScratch(Site site, Scratch& scratch, u64 base, u32 offset, Data& data) {
+template <Shape kShape>
+__forceinline__ Quick quickScratch(Site, Scratch* scratch, u64 base, u32 offset) {
   const u64 skipped = base - kScratchAddress;
   const u64 at = skipped / kWaveSize + offset;
-  if (kScratchBytes == 0 || __is_same(Data, Target) || skipped % (4 * kWaveSize) != 0 || at + kShape.bytes > kScratchBytes) {
-    stop(Stop::Unsupported, site.instruction);
-  } else {
-    data = moveAnyhow<kShape>(site, reinterpret_cast<char*>(scratch) + at, data);
-  }
+  const bool missed =
+      skipped % (4 * kWaveSize) != 0 || at + kShape.bytes > kScratchBytes || at % kShape.alignment() != 0;
+  return {missed, reinterpret_cast<char*>(scratch) + (missed ? 0 : at)};
+}
+
+template <Shape kShape, class Data>
+__noinline__ Data toScratch(Data data, Site site, Scratch* scratch, u64 base, u32 offset) {
+  const Quick last = quickScratch<Shape{1}>(site, scratch, base, offset + (kShape.bytes - 1));
+  if (last.misses == 0 && offset <= kScratchBytes && !__is_same(Data, Target))
+    return moveAnyhow<kShape>(site, last.place - (kShape.bytes - 1), data);
+  stop(Stop::Unsupported, site.instruction);
+  return data;
+}
+
+// No window is in an aperture.
+template <Shape kShape>
+__forceinline__ Quick quickFlat(Site site, Scratch*, u64, u64 address, i64 immediate) {
+  return quickGlobal<kShape>(site, address + immediate);
 }
 
 // The aperture is chosen before the immediate is added.
 template <Shape kShape, class Data>
-__forceinline__ void toFlat(Site site, Scratch& scratch, u64 scratchBase, u64 address, i64 immediate, Data& data) {
-  if (address >> 32 == kSharedAperture) {
-    data = toLdsAnyhow<kShape>(site, address + immediate, launch.ldsBytes, data);
-  } else if (kScratchBytes != 0 && address >> 32 == kPrivateAperture) {
-    toScratch<kShape>(site, scratch, scratchBase, address + immediate, data);
-  } else {
-    toGlobal<kShape>(site, address + immediate, data);
-  }
+__noinline__ Data toFlat(Data data, Site site, Scratch* scratch, u64 scratchBase, u64 address,
+                         i64 immediate) {
+  if (address >> 32 == kSharedAperture) return toLds<kShape>(data, site, address + immediate, ~0U);
+  if (address >> 32 == kPrivateAperture)
+    return toScratch<kShape>(data, site, scratch, scratchBase, address + immediate);
+  return toGlobal<kShape>(data, site, address + immediate);
 }
+
+inline constexpr auto kGeneration = static_cast<Generation>(kGenerationNumber);
 
 struct BufferLane {
   Words<4> resource;
@@ -211,18 +238,29 @@ struct BufferLane {
   u32 skipped;  // the scalar offset
 };
 
+template <Shape kShape>
+__forceinline__ Quick quickBuffer(Site site, Scratch*, BufferLane at) {
+  const emu::BufferResource buffer(at.resource.at, kGeneration, false);
+  const u64 offset = u64{at.offset} + at.immediate + at.skipped;
+  const Quick quick = quickGlobal<kShape>(site, buffer.base + offset);
+  return {(at.indexed || !buffer.isRaw() || offset + kShape.bytes > buffer.records) | quick.misses,
+          quick.place};
+}
+
 // Each dword of a plain load or store is checked against the range by itself, and swizzled by itself.
 template <Shape kShape, class Data>
-__noinline__ Data toAnyBuffer(Site site, BufferLane at, Data data) {
-  constexpr auto kGeneration = static_cast<Generation>(kGenerationNumber);
+__noinline__ Data toBuffer(Data data, Site site, Scratch* scratch, BufferLane at) {
   const emu::BufferResource buffer(at.resource.at, kGeneration, at.indexed);
+  if (!at.indexed && buffer.hasLayoutOfScratch(kGeneration, kWaveSize) && pointsIntoScratch(buffer.base))
+    return toScratch<kShape>(data, site, scratch, buffer.base + at.skipped, at.offset + at.immediate);
   if (buffer.type != 0) stop(Stop::Unsupported, site.instruction);
   const u32 skipped = buffer.foldsScalarOffset(kGeneration) ? 0 : at.skipped;
   const u32 offset = at.offset + at.immediate + (at.skipped - skipped);
   const u32 index = at.index + (buffer.addsLane ? at.lane : 0);
   const auto movePart = [&]<Shape kPart>(unsigned start, auto& part) {
-    if (buffer.isInRange(kGeneration, index, offset, start + kPart.bytes, isa::minimum(kShape.bytes, 4U), buffer.checksScalarOffset(kGeneration) ? skipped : 0)) {
-      toGlobal<kPart>(site, buffer.base + skipped + buffer.place(index, offset + start), part);
+    if (buffer.isInRange(kGeneration, index, offset, start + kPart.bytes, isa::minimum(kShape.bytes, 4U),
+                         buffer.checksScalarOffset(kGeneration) ? skipped : 0)) {
+      part = toGlobal<kPart>(part, site, buffer.base + skipped + buffer.place(index, offset + start));
     } else {
       part = {};
     }
@@ -238,20 +276,6 @@ __noinline__ Data toAnyBuffer(Site site, BufferLane at, Data data) {
     }
   }
   return data;
-}
-
-template <Shape kShape, class Data>
-__forceinline__ void toBuffer(Site site, Scratch& scratch, BufferLane at, Data& data) {
-  constexpr auto kGeneration = static_cast<Generation>(kGenerationNumber);
-  const emu::BufferResource buffer(at.resource.at, kGeneration, false);
-  const u64 offset = u64{at.offset} + at.immediate + at.skipped;
-  if (!at.indexed && buffer.isRaw() && offset + kShape.bytes <= buffer.records) {
-    toGlobal<kShape>(site, buffer.base + offset, data);
-  } else if (kScratchBytes != 0 && !at.indexed && buffer.hasLayoutOfScratch(kGeneration, kWaveSize) && pointsIntoScratch(buffer.base)) {
-    toScratch<kShape>(site, scratch, buffer.base + at.skipped, at.offset + at.immediate, data);
-  } else {
-    data = toAnyBuffer<kShape>(site, at, data);
-  }
 }
 
 }  // namespace gcnkit::compiled

@@ -6,13 +6,19 @@
 #include "isa/bits.h"
 
 // A wave is a warp. In a wave64, thread t has lanes t and t + 32. Every thread has a copy of the scalars, so
-// the warp's threads always take the kernel's branches together. The kernel's constants are defined before this.
+// the warp's threads always take the kernel's branches together. The kernel's constants are defined before
+// this.
 namespace gcnkit::compiled {
 
 using Index = unsigned;
 inline constexpr Index kOwnLanes = kWaveSize / 32;
 inline constexpr u32 kWarp = ~0U;
 using Row = u32[kOwnLanes];
+
+// Each lane has an array of its own, so a kernel can reach it only as that lane's private memory.
+struct alignas(16) Scratch {
+  u32 dwords[kScratchBytes / 4 + 4];
+};
 
 extern "C" {
 __constant__ CardLaunch launch;
@@ -27,7 +33,11 @@ __forceinline__ T hidden(T value) {
 
 __forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }
 
-__forceinline__ bool has(Mask mask, Index i) { return ((i == 0 ? mask.low : mask.high) & 1U << laneOf(0)) != 0; }
+__forceinline__ bool has(Mask mask, Index i) {
+  return ((i == 0 ? mask.low : mask.high) & 1U << laneOf(0)) != 0;
+}
+
+__forceinline__ bool isFull(Mask mask) { return (mask.low & (kOwnLanes == 2 ? mask.high : ~0U)) == ~0U; }
 
 __forceinline__ u64 pair(u32 low, u32 high) { return low | u64{high} << 32; }
 
@@ -46,7 +56,9 @@ __forceinline__ u32 readLane(const Row& row, u32 lane) {
   return (lane & 32) == 0 ? low : high;
 }
 
-__forceinline__ u32 firstLane(Mask mask) { return isa::maximum(isa::firstOneFromBottom(pair(mask.low, mask.high)), 0); }
+__forceinline__ u32 firstLane(Mask mask) {
+  return isa::maximum(isa::firstOneFromBottom(pair(mask.low, mask.high)), 0);
+}
 
 __forceinline__ void scatter(Row& result, const Row& source, const Row& targets, Mask exec) {
   for (Index i = 0; i < kOwnLanes; ++i) result[i] = 0;
@@ -59,27 +71,54 @@ __forceinline__ void scatter(Row& result, const Row& source, const Row& targets,
 
 __forceinline__ Report& report() { return *reinterpret_cast<Report*>(launch.report); }
 
-// The caller may go on, with any values: loops end at their next refuelling.
-__noinline__ void stop(Stop why, u32 instruction, u64 detail = 0) {
+__noinline__ void record(Stop why, u32 instruction, u64 detail) {
   if (why == Stop::NoMirror || why == Stop::PastLds) {
     const u64 group = (u64{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-    if (group < report().lowestGroup) atomicMin(reinterpret_cast<unsigned long long*>(&report().lowestGroup), group);
+    if (group < report().lowestGroup)
+      atomicMin(reinterpret_cast<unsigned long long*>(&report().lowestGroup), group);
   }
   if (report().stop != 0 || atomicCAS(&report().stop, 0, static_cast<u32>(why)) != 0) return;
   report().instruction = instruction;
   report().detail = detail;
 }
 
+// The caller may go on, with any values: loops end at their next refuelling.
+__forceinline__ void stop(Stop why, u32 instruction, u64 detail = 0) {
+  if constexpr (kQuickOnly) {
+    report().stop = static_cast<u32>(Stop::NotQuick);
+  } else {
+    record(why, instruction, detail);
+  }
+}
+
+// A quick build calls nothing when an access cannot go the quick way. It notes that here, to report later.
+struct Misses {
+  u32 any = 0;
+
+  __forceinline__ void report() const {
+    if (any != 0) stop(Stop::NotQuick, 0);
+  }
+  __forceinline__ ~Misses() { report(); }
+
+  // Whether the warp must take the slow way.
+  __forceinline__ bool divert(u32 missed) {
+    if constexpr (!kQuickOnly) return __builtin_expect(__any_sync(kWarp, missed != 0), false);
+    any |= missed;
+    return false;
+  }
+};
+
 // Instructions left, counted where a wave goes back.
 struct Fuel {
-  static constexpr i32 kTank = 1 << 16;
   i32 left = kTank;
   u32 tanks = 0;
 
-  __forceinline__ bool runsOut(i32 spent, u32 instruction) {
-    if ((left -= spent) >= 0) return false;
+  // For when `left` has fallen below zero.
+  __forceinline__ bool refuellingFails(u32 instruction, const Misses& misses) {
+    misses.report();
     left = kTank;
-    if (++tanks > launch.budget / kTank) stop(Stop::Budget, instruction);
+    if (++tanks > launch.tanks) stop(Stop::Budget, instruction);
+    __syncwarp();
     return __any_sync(kWarp, *static_cast<volatile u32*>(&report().stop) != 0);
   }
 };
@@ -87,10 +126,12 @@ struct Fuel {
 // False for a wave that a partial group lacks.
 __forceinline__ bool startWave(u32* s, Row (&ids)[3]) {
   if (launch.ldsBytes != 0) {
-    for (u32 at = 4 * threadIdx.x; at < launch.ldsBytes; at += 4 * blockDim.x) *reinterpret_cast<u32*>(lds + at) = emu::kJunk;
+    for (u32 at = 4 * threadIdx.x; at < launch.ldsBytes; at += 4 * blockDim.x)
+      *reinterpret_cast<u32*>(lds + at) = emu::kJunk;
     __syncthreads();
   }
-  const u32 id[] = {blockIdx.x * launch.groupStrides[0], blockIdx.y * launch.groupStrides[1], blockIdx.z * launch.groupStrides[2]};
+  const u32 id[] = {blockIdx.x * launch.groupStrides[0], blockIdx.y * launch.groupStrides[1],
+                    blockIdx.z * launch.groupStrides[2]};
   const auto sizeOn = [&](unsigned axis) {
     return isa::minimum(launch.groupSize[axis], launch.workItems[axis] - id[axis] * launch.groupSize[axis]);
   };
