@@ -14,7 +14,8 @@ void expectNothingToSay(const std::filesystem::path& source, const Target& targe
   for (const Kernel& kernel : object->kernels()) {
     for (const Diagnostic& diagnostic : checkKernel(*object, kernel, {.pedantic = pedantic}).diagnostics) {
       // A macro cannot see the code around it, so it keeps the wait states that the worst neighbours need.
-      if (diagnostic.rule == "spare-nop" && diagnostic.place->lines.front().file.ends_with(".inc")) continue;
+      const bool inMacro = diagnostic.place && diagnostic.place->lines.front().file.ends_with(".inc");
+      if (inMacro && diagnostic.rule == "spare-nop") continue;
       ADD_FAILURE() << target.name << ": " << render(diagnostic);
     }
   }
