@@ -1,6 +1,6 @@
 """Writes, from host/hip/sonames/symbols.txt, the source and version script of each libamdhip64.so.N.
 
-The emulator's library exports one table, of all HIP's functions, with a null for each that it does not define.
+The emulator's library exports one table of all HIP's functions, with a null for each that it lacks.
 In a libamdhip64.so.N each function is an ifunc, which picks that entry or else a stand-in that names what is
 lacking. An ELF filter would be shorter, but glibc's unwinder cannot find a filtee that dlopen has loaded.
 """

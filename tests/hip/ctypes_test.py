@@ -1,6 +1,6 @@
 """The runtime as Python's ctypes meets it, under the name of each version. It is given gcnkit's build folder.
 
-The offsets and numbers here are those of the headers of HIP 5.2 and HIP 6.2. HIP 7 keeps the layouts of HIP 6.
+The offsets and numbers are those of the headers of HIP 5.2 and HIP 6.2. HIP 7 keeps the layouts of HIP 6.
 """
 
 import os
