@@ -78,7 +78,8 @@ class Bind : public Command {
   }
 
   void add(std::span<const std::byte> bytes, const std::string& file) {
-    if ((totalBytes_ += bytes.size()) > kMostMebibytes << 20) {
+    totalBytes_ += bytes.size();
+    if (totalBytes_ > kMostMebibytes << 20) {
       throw InputError(fmt::format("a launcher holds at most {} MiB of code objects", kMostMebibytes));
     }
     objects_.push_back(CodeObject::parse({bytes.begin(), bytes.end()}, file));

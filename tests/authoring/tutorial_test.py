@@ -9,7 +9,8 @@ from pages import PageTest
 NINJA = f"""
 case "$*" in *gcnkit-kernels*) ;; *) exit ;; esac
 [ build/bin/gcnkit-kernels -nt asm/*/*.cpp ] || c++ -std=c++20 -I '{SOURCE}/host' asm/*/*.cpp \\
-  -L '{BUILD}/lib' -Wl,-rpath,'{BUILD}/lib',--allow-shlib-undefined -lgcnkit-harness -o build/bin/gcnkit-kernels
+  -L '{BUILD}/lib' -Wl,-rpath,'{BUILD}/lib',--allow-shlib-undefined -lgcnkit-harness \\
+  -o build/bin/gcnkit-kernels
 """
 
 

@@ -1,4 +1,4 @@
-"""Builds the last commit in a clone, deletes the clone, and uses what it made. `make test-package` runs this."""
+"""`make test-package`: builds the last commit in a clone, deletes the clone, and uses what it made."""
 
 import os
 import shutil
