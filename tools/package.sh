@@ -14,7 +14,7 @@ build() {
   ninja -C "$BUILD/package/$level" ${JOBS:+-j"$JOBS"} "$target"
 }
 
-for level in $faster; do build "$level" gcnkit; done
+for level in $faster; do build "$level" gcnkit_runtime; done
 build x86-64 gcnkit_product --define GCNKIT_FASTER_CPUS="$(echo "$faster" | tr ' ' ';')" \
   --define GCNKIT_ZSH_FOLDER=share/zsh/vendor-completions
 cpack --config "$BUILD/package/x86-64/CPackConfig.cmake" -B "$(cd "$BUILD" && pwd)"

@@ -83,7 +83,7 @@ class PackageTest(ProjectTest):
             qemu = f"qemu-x86_64 -cpu {cpu}"
             gcnkit = f"{qemu} '{self.tarball}/bin/gcnkit'"
             self.assertIn(f"{folder}/libamdhip64", self.shell(f"{gcnkit} doctor"))
-            self.write("guest", f'#!/bin/sh\nexec env -u LD_PRELOAD {qemu} "$@"\n').chmod(0o755)
+            self.write("guest", f'#!/bin/sh\nexec {qemu} "$@"\n').chmod(0o755)
             output = self.shell(f"{gcnkit} exec --arch gfx803,gfx1201 -- ./guest build/magic_div_test")
             self.assertRegex(output, r"magic_div +gfx1201 +64 .* passed")
         if "avx2" in flags:
