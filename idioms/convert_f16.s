@@ -5,12 +5,7 @@
 .idiom convert_f16, in="a, b", out=pair
   .sgpr lower_halves
   salu s_mov_b32 s[lower_halves], 0x05040100
-  .irp x, a, b
-    .if has_true16
-      v_cvt_f16_f32 v[\x].l, v[\x]
-    .else
-      v_cvt_f16_f32 v[\x], v[\x]
-    .endif
-  .endr
+  v_cvt_f16_f32 v[a], v[a]
+  v_cvt_f16_f32 v[b], v[b]
   v_perm_b32 v[pair], v[b], v[a], s[lower_halves]
 .end_idiom pair

@@ -4,11 +4,7 @@
 
 .idiom convert_fp8, in=bytes, out="first, second"
   .vgprs 2, pair
-  .if has_true16
-    v_cvt_pk_f32_fp8 v[pair:pair+1], v[bytes].l
-  .else
-    v_cvt_pk_f32_fp8 v[pair:pair+1], v[bytes]
-  .endif
+  v_cvt_pk_f32_fp8 v[pair:pair+1], v[bytes]
   v_mov_b32 v[first], v[pair]
   v_mov_b32 v[second], v[pair+1]
 .end_idiom first, second

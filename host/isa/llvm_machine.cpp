@@ -3,8 +3,6 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/TargetSelect.h>
 
-#include "target/availability.h"
-
 namespace gcnkit::isa {
 namespace {
 
@@ -32,7 +30,6 @@ const llvm::Target& llvmTarget() {
 }
 
 std::string featuresFor(const Target& target, unsigned waveSize) {
-  requireAvailable(target);  // LLVM would only warn, and decode as for another
   std::string features = "+wavefrontsize" + std::to_string(waveSize);
   // Without this LLVM drops or misprints the selection of a register's high half.
   if (target.has(Feature::True16)) features += ",+real-true16";

@@ -109,6 +109,10 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
     command.push_back(instrumented.copies.front().path);
     ClangResult result = runClang(command, scratch);
 
+    if (halves && result.messages.find("unknown argument: '-Xclangas'") != std::string::npos) {
+      throw InputError(
+          fmt::format("{}: error: register halves such as v0.l need clang 21 or newer", source.string()));
+    }
     bool again = !halves && refusedRegisterHalf(result, *options.target.target);
     halves |= again;
     for (const std::string& name : computedIncludes(result.messages))

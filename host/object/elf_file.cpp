@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "object/read_file.h"
+#include "target/availability.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -71,6 +72,7 @@ unsigned readVersion(const Header& header) {
 TargetId readTargetId(unsigned flags, const GenericTarget* generic, const Target* device) {
   TargetId id{.target =
                   generic ? &generic->memberFor(device) : findTargetByElfMachine(flags & EF_AMDGPU_MACH)};
+  requireAvailable(*id.target);
   const auto setting = [&](Feature feature, unsigned on, unsigned off) -> std::optional<bool> {
     const unsigned field = flags & (on | off);
     if (!id.target->has(feature) || (field != on && field != off)) return std::nullopt;
