@@ -8,39 +8,14 @@
 #include <algorithm>
 #include <set>
 
+#include "object/advice.h"
+
 namespace gcnkit {
 namespace {
 
 using llvm::StringRef;
 
 constexpr std::size_t kMaxShown = 20;
-
-bool isVersion2Directive(std::string_view word) {
-  return word.starts_with(".hsa_code_object_") || word == ".amdgpu_hsa_kernel" ||
-         word == ".amd_kernel_code_t" || word == ".amd_amdgpu_hsa_metadata";
-}
-
-// Better words for the errors that clang leaves a riddle.
-std::optional<std::string> adviceOn(StringRef error, const Statement* statement) {
-  if (statement != nullptr && isVersion2Directive(statement->word)) {
-    return statement->word +
-           " belongs to code object v2, which LLVM no longer assembles. Remove the .hsa_code_object_* and"
-           " .amdgpu_hsa_kernel lines, replace each .amd_kernel_code_t block with an .amdhsa_kernel block in"
-           " .rodata, and list the kernel's arguments in an .amdgpu_metadata block";
-  }
-  if (error.starts_with("macros cannot be nested")) {
-    return error.split(". ").first.str() + "; does a macro call itself without end?";
-  }
-  if (error == "invalid HSA metadata") {
-    return "invalid HSA metadata in the block that ends here. It must be YAML with amdhsa.version and "
-           "amdhsa.kernels."
-           " Each kernel needs .name, .symbol, .kernarg_segment_size, .kernarg_segment_align,"
-           " .group_segment_fixed_size, .private_segment_fixed_size, .wavefront_size, .sgpr_count, "
-           ".vgpr_count and"
-           " .max_flat_workgroup_size, and each argument .offset, .size and a known .value_kind";
-  }
-  return std::nullopt;
-}
 
 // An error or warning, with the lines that belong to it.
 struct Message {
@@ -104,9 +79,15 @@ class Translator {
     } else {
       place += ":" + column.str();
     }
-    if (const auto advice = severity == "error" ? adviceOn(words, statement) : std::nullopt) {
-      message.last = true;
-      text = *advice;
+    if (const auto advice =
+            severity == "error" ? adviceOn(words, quote, statement, program_) : std::nullopt) {
+      message.last = advice->last;
+      text = advice->message;
+      if (advice->statement != nullptr) {
+        place = where(*advice->statement);
+        quote = advice->statement->text;
+        pointer.clear();
+      }
     }
     message.text += std::exchange(includes_, "");
     message.text += fmt::format("{}: {}: {}\n{}\n{}", place, severity.str(), text, quote.str(), pointer);

@@ -6,15 +6,18 @@
 #include <array>
 
 #include "object/call_table.h"
+#include "object/recursion.h"
 
 namespace gcnkit {
 namespace {
 
 constexpr unsigned kMaxRepeats = 1 << 22;  // of all .rept blocks together
+constexpr unsigned kMaxRecursiveCalls = 1 << 14;
 constexpr unsigned kMaxIncludeDepth = 64;
 
 constexpr std::string_view kCounters = R"(.set .Lgcnkit_records, 0
 .set .Lgcnkit_repeats, 0
+.set .Lgcnkit_recursions, 0
 .set .Lgcnkit_depth, 0)";
 
 // With .loc directives clang writes the line table but no compile unit, and tools find the one by the other.
@@ -60,7 +63,7 @@ bool steers(const Statement& statement) {
 class Writer {
  public:
   Writer(const Program& program, const std::filesystem::path& folder)
-      : program_(program), recording_(!program.hasOwnLineTable()) {
+      : program_(program), recursiveCalls_(recursiveCalls(program)), recording_(!program.hasOwnLineTable()) {
     fileNumbers_[program.files().front().path.string()] = 0;
     for (const Program::File& file : program.files()) {
       out_.copies.push_back({.path = folder / fmt::format("gcnkit_copy_{}.s", out_.copies.size())});
@@ -108,7 +111,14 @@ class Writer {
   void write(const Statement& statement) {
     statement_ = &statement;
     if (statement.block == Statement::Block::Metadata) return append(statement.text);
-    if (statement.is(".rept") || statement.is(".rep")) limitRepeats();
+    if (statement.is(".rept") || statement.is(".rep")) {
+      limitRepeats();
+    } else if (statement.is(".endr") && !sureRepeats_.empty()) {
+      sureRepeats_.pop_back();
+    } else if (steers(statement) && !statement.is(".set")) {
+      sureRepeats_.clear();
+    }
+    if (recursiveCalls_.contains(&statement)) limitRecursion();
     const bool onlyLabels = statement.word.empty() && statement.operands.empty();
     const bool emitsNothing = onlyLabels || statement.operands.starts_with('=') || steers(statement);
     if (statement.block == Statement::Block::Closed || emitsNothing) return keep(statement.text);
@@ -183,8 +193,19 @@ class Writer {
 
   void limitRepeats() {
     add(fmt::format(".set .Lgcnkit_repeats, .Lgcnkit_repeats + ({})", statement_->operands));
-    require(fmt::format(".Lgcnkit_repeats <= {}", kMaxRepeats),
+    // Nested blocks multiply, which is known on the first pass through them.
+    const std::string outer =
+        sureRepeats_.empty() ? "1" : fmt::format(".Lgcnkit_times{}", sureRepeats_.back());
+    const std::size_t number = sureRepeats_.emplace_back(out_.origins.size());
+    add(fmt::format(".set .Lgcnkit_times{}, {} * ({})", number, outer, statement_->operands));
+    require(fmt::format("(.Lgcnkit_repeats <= {0}) && (.Lgcnkit_times{1} <= {0})", kMaxRepeats, number),
             fmt::format(".rept blocks repeat more than {} times in all", kMaxRepeats));
+  }
+
+  void limitRecursion() {
+    add(".set .Lgcnkit_recursions, .Lgcnkit_recursions + 1");
+    require(fmt::format(".Lgcnkit_recursions <= {}", kMaxRecursiveCalls),
+            fmt::format("macros call themselves more than {} times in all", kMaxRecursiveCalls));
   }
 
   // A condition that cannot be evaluated takes the outcome of the enclosing one, so the user's error is the
@@ -221,8 +242,12 @@ class Writer {
   }
 
   const Program& program_;
+  const std::set<const Statement*> recursiveCalls_;
   const bool recording_;
   std::map<std::string, std::size_t> fileNumbers_;
+  // The .rept blocks around this statement with nothing between that could skip it, as their symbols'
+  // numbers.
+  std::vector<std::size_t> sureRepeats_;
   Instrumented out_;
   const Program::File* file_ = nullptr;
   const Statement* statement_ = nullptr;

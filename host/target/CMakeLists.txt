@@ -1,2 +1,2 @@
 gcnkit_add_layer(target)
-gcnkit_use_llvm(gcnkit_target TargetParser)
+gcnkit_use_llvm(gcnkit_target Support TargetParser)

@@ -1,4 +1,7 @@
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
 
 #include "target/input_error.h"
 #include "target/target.h"
@@ -28,6 +31,18 @@ void applySetting(TargetId& id, std::string_view word) {
       fmt::format("unknown target setting '{}'; there are sramecc+, sramecc-, xnack+ and xnack-", word));
 }
 
+// Empty if none is near.
+std::string suggestionFor(llvm::StringRef typed) {
+  constexpr unsigned kMostEdits = 3;
+  const auto distance = [&](const Target& target) {
+    const llvm::StringRef name = target.name;
+    const auto shared = std::ranges::mismatch(typed, name).in2 - name.begin();
+    return std::pair(typed.edit_distance_insensitive(name, true, kMostEdits), -shared);
+  };
+  const Target& nearest = *std::ranges::min_element(allTargets(), {}, distance);
+  return distance(nearest).first <= kMostEdits ? fmt::format(" (did you mean {}?)", nearest.name) : "";
+}
+
 }  // namespace
 
 TargetId TargetId::parse(std::string_view text) {
@@ -36,7 +51,8 @@ TargetId TargetId::parse(std::string_view text) {
   if (id.target == nullptr) {
     std::string known;
     for (const Target& target : allTargets()) known += fmt::format(" {}", target.name);
-    throw InputError(fmt::format("unknown target '{}'; the targets are{}", text.substr(0, end), known));
+    throw InputError(fmt::format("unknown target '{}'{}; the targets are{}", text.substr(0, end),
+                                 suggestionFor(text.substr(0, end)), known));
   }
   while (end != std::string_view::npos) {
     text.remove_prefix(end + 1);

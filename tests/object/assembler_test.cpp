@@ -202,6 +202,18 @@ TEST(Assembler, ExplainsWhatCannotBeBuilt) {
       {"\n.rept 1 << 40\ns_nop 0\n.endr", "", "k.s:2: error:", "repeat more than 4194304 times"},
       {".include \"i.inc\"", "\n.include \"i.inc\"\n.include \"i.inc\"", "Included from",
        "i.inc:2: error: .include nests"},
+      {".rept 2000\n.rept 2000\n.rept 2000\n.error \"reached\"\n.endr\n.endr\n.endr", "",
+       "k.s:3: error:", "repeat more than"},
+      {".macro a n\n.if \\n\nb \\n-1\n.endif\n.endm\n.macro b n\n.rept 9\na \\n\n.endr\n.endm\na 6", "",
+       "k.s:8: error:", "call themselves more than"},
+      {"\nv_permlane16_b32 v0, v1, s0, s1", "",
+       "k.s:2:1: error:", "v_permlane16_b32 is on gfx1030, gfx1100, gfx1201\n"},
+      {".amdgpu_metadata\namdhsa.kernels:\n- .name: k\n.symbol: k.kd\n.end_amdgpu_metadata", "",
+       "k.s:4: error:", "lost its indentation"},
+      {".amdgpu_metadata\namdhsa.kernels:\n  - .name: k\n\t.symbol: k.kd\n.end_amdgpu_metadata", "", "",
+       "k.s:4: error: this line of metadata is indented with a tab"},
+      {".amdgpu_metadata\namdhsa.kernels:\n\xc2\xa0- .name: k\n.end_amdgpu_metadata", "", "",
+       "k.s:3: error: this line of metadata is indented with no-break"},
       {".skip 1 << 29", "", "k.s: error:", "limit of 256 MiB of output"},
       {".macro m\nm\nm\n.endm\nm", "", "k.s:2:", "macros cannot be nested"},
   };
@@ -213,6 +225,13 @@ TEST(Assembler, ExplainsWhatCannotBeBuilt) {
     EXPECT_LT(error.size(), 4000);
   }
   EXPECT_EQ(errorOf([] { build("absent.s"); }), "absent.s: No such file or directory");
+}
+
+TEST(Assembler, MultipliesOnlyTheRepeatsThatAreSure) {
+  EXPECT_EQ(buildError(".set n, 0\n.rept 3000\n.if n == 0\n.rept 3000\n.endr\n.endif\n.set n, 1\n.endr\n"
+                       ".rept 3000\n.endr\n.rept 3000\n.endr\n.error \"reached\"")
+                .substr(0, 24),
+            "k.s:13:1: error: reached");
 }
 
 TEST(Assembler, ReturnsWarningsAndNothingElse) {

@@ -16,12 +16,16 @@ TEST(TargetId, PrintsSettingsInLlvmOrder) {
 }
 
 TEST(TargetId, NamesWhatIsWrong) {
-  for (auto [text, cause] : {std::pair{"gfx9000", "unknown target 'gfx9000'; the targets are gfx803 gfx900"},
-                             {"", "unknown target ''"},
-                             {"gfx1100:xnack+", "gfx1100 has no xnack setting"},
-                             {"gfx900:xnack", "unknown target setting 'xnack'"},
-                             {"gfx900:", "unknown target setting ''"},
-                             {"gfx900:xnack+:xnack-", "gives xnack twice"}}) {
+  for (auto [text, cause] :
+       {std::pair{"gfx9000",
+                  "unknown target 'gfx9000' (did you mean gfx900?); the targets are gfx803 gfx900"},
+        {"GFX9o8", "(did you mean gfx908?)"},
+        {"mi300", "'mi300'; the targets"},
+        {"", "unknown target ''"},
+        {"gfx1100:xnack+", "gfx1100 has no xnack setting"},
+        {"gfx900:xnack", "unknown target setting 'xnack'"},
+        {"gfx900:", "unknown target setting ''"},
+        {"gfx900:xnack+:xnack-", "gives xnack twice"}}) {
     EXPECT_THAT([&] { TargetId::parse(text); }, ThrowsMessage<InputError>(HasSubstr(cause)));
   }
 }
