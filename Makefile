@@ -4,7 +4,7 @@ BUILD ?= build$(if $(SANITIZE),/$(SANITIZE))
 DEVICE ?= auto
 PREFIX ?= /usr/local
 # Recipes read these from the environment, so that the shell never parses their values.
-export BUILD DEVICE ARCH KERNEL NAME PREFIX JOBS LLVM WERROR SANITIZE
+export BUILD DEVICE ARCH KERNEL NAME PREFIX JOBS LLVM WERROR PARSER SECONDS_EACH SANITIZE
 
 ifeq ($(filter auto gpu emu,$(DEVICE)),)
 $(error DEVICE is auto, gpu or emu, not '$(DEVICE)')
@@ -23,7 +23,7 @@ prepare = sh tools/prepare.sh
 ninja = ninja -C "$$BUILD" $(if $(JOBS),-j$(JOBS))
 launch = "$$BUILD/bin/gcnkit" exec
 
-.PHONY: help build run new matrix install package test-package test test-libraries bench build-bench lint
+.PHONY: help build run new matrix install package test-package test test-libraries fuzz bench build-bench lint
 .NOTPARALLEL:
 .SILENT:
 
@@ -66,6 +66,11 @@ test-libraries: ## Check rocSPARSE, rocPRIM and rocRAND against the CPU (install
 	$(ninja) libraries_test first_result
 	$(launch) --device "$$DEVICE" --arch "$${ARCH:-all}" -- "$$BUILD/tests/libraries_test"
 	$(launch) --device "$$DEVICE" --arch "$(if $(filter-out all,$(ARCH)),$$ARCH,gfx90a)" -- "$$BUILD/tests/first_result"
+
+fuzz: ## Fuzz the parsers with libFuzzer [PARSER=name] [SECONDS_EACH=30]
+	$(prepare) fuzz
+	$(ninja) gcnkit gcnkit-fuzz
+	sh tests/fuzz/run.sh
 
 bench: build-bench ## Time the emulator against native code
 	$(launch) --device emu --arch all -- "$$BUILD/bin/gcnkit-bench"

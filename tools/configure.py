@@ -66,7 +66,8 @@ def configure(goal: str, build: Path, llvm_choice: str, definitions: list[str], 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "goal", choices=["build", "bench", "lint", "test", "test-libraries", "package", "test-package"]
+        "goal",
+        choices=["build", "bench", "lint", "test", "test-libraries", "fuzz", "package", "test-package"],
     )
     parser.add_argument("--build", type=Path, default=SOURCE / "build")
     parser.add_argument("--llvm", default="", help="a Debian version, or an installation's folder")

@@ -151,6 +151,7 @@ class Machine:
                 missing.append(package)
         if goal == "test" and not (llvm.prefix / "bin/clang-offload-bundler").exists():
             missing.append(f"clang-tools-{llvm.version}")
-        if os.environ.get("SANITIZE") and not any(llvm.prefix.glob("lib/clang/*/lib/*/libclang_rt.asan*")):
+        sanitized = goal == "fuzz" or os.environ.get("SANITIZE")
+        if sanitized and not any(llvm.prefix.glob("lib/clang/*/lib/*/libclang_rt.asan*")):
             missing.append(f"libclang-rt-{llvm.version}-dev")
         return missing if self.hip_headers() else [*missing, "libamdhip64-dev"]

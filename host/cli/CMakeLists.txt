@@ -1,9 +1,9 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(gcnkit ${sources})
 find_package(CLI11 REQUIRED CONFIG)
-target_link_libraries(gcnkit PRIVATE
-  gcnkit_launching gcnkit_snippet gcnkit_hip_environment CLI11::CLI11 ${CMAKE_DL_LIBS})
-gcnkit_use_llvm(gcnkit Support)
+gcnkit_add_layer(cli gcnkit_launching gcnkit_snippet gcnkit_hip_environment ${CMAKE_DL_LIBS})
+target_link_libraries(gcnkit_cli PRIVATE CLI11::CLI11)
+gcnkit_use_llvm(gcnkit_cli Support)
+add_executable(gcnkit main.cpp)
+target_link_libraries(gcnkit PRIVATE gcnkit_cli)
 
 set_source_files_properties(runtimes.cpp PROPERTIES COMPILE_DEFINITIONS "GCNKIT_ROCM_FOLDER=\"${GCNKIT_ROCM_FOLDER}\"")
 set_source_files_properties(cpu_level.cpp PROPERTIES COMPILE_OPTIONS -march=${GCNKIT_MARCH})

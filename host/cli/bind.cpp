@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/input_file.h"
 #include "cli/launcher.h"
@@ -72,7 +73,7 @@ class Bind : public Command {
         throw InputError(fmt::format("{}\n  note: building for {}; --arch chooses the targets",
                                      llvm::StringRef(error.what()).rtrim().str(), target.text()));
       }
-      fmt::print(stderr, "{}", assembled.warnings);
+      printMessages(assembled.warnings);
       add(assembled.codeObject, file);
     }
   }

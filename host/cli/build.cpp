@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/source_options.h"
 #include "object/read_file.h"
@@ -62,7 +63,7 @@ class Build : public Command {
     checkOutput(output_, source_);
     if (!depfile_.empty()) checkOutput(depfile_, source_);
     const Assembled assembled = assemble(source_, options);
-    fmt::print(stderr, "{}", assembled.warnings);
+    printMessages(assembled.warnings);
     if (!depfile_.empty()) writeFile(depfile_, dependencyRule(output_, assembled.inputs));
     if (output_ != "/dev/null") writeFile(output_, asText(assembled.codeObject));
     return kFine;

@@ -9,8 +9,10 @@
 #include <map>
 #include <set>
 
+#include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/input_file.h"
+#include "cli/progress.h"
 #include "cli/source_options.h"
 #include "hip/environment.h"
 #include "object/needs.h"
@@ -75,6 +77,7 @@ class Check : public Command {
  private:
   void checkFile() {
     const InputFile file(file_);
+    const Progress progress("checking");
     if (file.kind() == InputFile::Kind::Bundles) return checkBundles(file);
     if (file.kind() == InputFile::Kind::Source) return checkSource(file);
     const auto object = parseChosen(file.bytes(), file_);
@@ -108,7 +111,7 @@ class Check : public Command {
       }
       try {
         Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
-        fmt::print(stderr, "{}", assembled.warnings);
+        printMessages(assembled.warnings);
         checkObject(*CodeObject::parse(std::move(assembled.codeObject), file_),
                     targets_.size() > 1 ? "for " + target.text() : "");
       } catch (const InputError& error) {
@@ -174,7 +177,7 @@ class Check : public Command {
   void printNewReports() {
     for (; printed_ < reports_.size(); ++printed_) {
       if (json_) fmt::print("{}", renderJson(reports_[printed_]));
-      if (!json_ && !sarif_) fmt::print(stderr, "{}", render(reports_[printed_]));
+      if (!json_ && !sarif_) printMessages(render(reports_[printed_]));
     }
   }
 

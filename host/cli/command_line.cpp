@@ -105,7 +105,10 @@ int runCommandLine(const std::vector<CommandEntry>& commands, std::vector<std::s
     std::ranges::reverse(arguments);  // as CLI11 wants them
     app.parse(arguments);
     if (!chosen) throw CLI::ValidationError("the command must come first");
-    return chosen->command->run();
+    const int status = chosen->command->run();
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return status;
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

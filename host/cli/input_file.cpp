@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "object/elf_file.h"
 #include "object/source_text.h"
 #include "object/statements.h"
 #include "target/input_error.h"
@@ -27,6 +28,8 @@ InputFile::InputFile(std::string path) : path_(std::move(path)) {
       bytes_ = *bundles;
       kind_ = Kind::Bundles;
     } else if (mapping_->getBuffer().starts_with("\177ELF")) {
+      if (bytes_.size() > kMaxCodeObjectBytes)
+        throw InputError(fmt::format("larger than the limit of {} GiB", kMaxCodeObjectBytes >> 30));
       kind_ = Kind::CodeObject;
     }
   } catch (const InputError& error) {

@@ -8,6 +8,7 @@
 #include <new>
 #include <utility>
 
+#include "check/colour.h"
 #include "hip/environment.h"
 #include "hip/runtime.h"
 
@@ -21,7 +22,7 @@ thread_local hipError_t lastResult = hipSuccess;
 
 void report(const Diagnostic& diagnostic) {
   const std::string text = variable(kJsonVariable) == "1" ? renderJson(diagnostic) : render(diagnostic);
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  printMessages(text);
 }
 
 void markCheckerError() {

@@ -130,8 +130,19 @@ class Writer {
       recordCall([&] { keep(statement.text); });
     } else {
       locate();
+      padToWord();
       keep(statement.text);
     }
+  }
+
+  // LLVM pads code with whole words, and never ends if odd bytes came before.
+  void padToWord() {
+    const bool power = statement_->is(".p2align");
+    if (!power && !statement_->is(".balign") && !statement_->is(".align")) return;
+    if (statement_->labels.find(':') != std::string::npos) return;
+    if (statement_->operands.empty() || statement_->operands.find(',') != std::string::npos) return;
+    add(fmt::format(".if 1\n.if ({}) >= {}\n.balign 4, 0\n.endif\n.endif", statement_->operands,
+                    power ? 2 : 4));
   }
 
   void locate() {

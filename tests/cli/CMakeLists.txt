@@ -15,4 +15,7 @@ set_target_properties(cli_mock_rocm PROPERTIES
 gcnkit_add_tests(cli gcnkit_object)
 set_target_properties(cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # its headers cost most
 add_dependencies(cli_test gcnkit cli_launch cli_count_devices cli_mock_rocm)
-target_compile_definitions(cli_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_definitions(cli_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}" GCNKIT_CLANG="${GCNKIT_CLANG}")
+
+add_test(NAME round_trips WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND Python3::Interpreter tests/cli/round_trip.py $<TARGET_FILE:gcnkit> --sample asm idioms tests/macros)

@@ -48,6 +48,7 @@ class Command : public testing::Test {
     folder.write("kernel.s", textOf(GCNKIT_SOURCE_DIR "/tests/hip/kernels.s"));
     setenv("FOLDER", folder.path().c_str(), 1);
     setenv("SOURCE", GCNKIT_SOURCE_DIR, 1);
+    setenv("CLANG", GCNKIT_CLANG, 1);
     setenv("BUILD", GCNKIT_BUILD_DIR, 1);
   }
 

@@ -1,6 +1,9 @@
 """Disassembles code objects, builds the source again, and compares what is loaded.
 
-usage: round_trip.py GCNKIT FILE...   where a FILE is a code object, or a library of uncompressed bundles
+usage: round_trip.py GCNKIT [--sample] FILE...
+
+A FILE is a code object, a library of uncompressed bundles, a source, or a folder of sources. A source is built for every
+target that takes it, or with --sample for one of them.
 """
 
 import re
@@ -9,9 +12,12 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 BUNDLE = b"__CLANG_OFFLOAD_BUNDLE__"
+TARGETS = "gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201".split()
+VARIANTS = TARGETS + [target + " --wave64" for target in TARGETS[-3:]]
 PROGBITS, NOTE, NOBITS, ALLOC = 1, 7, 8, 2
 
 
@@ -45,7 +51,9 @@ def round_trip(gcnkit: str, original: bytes, folder: Path) -> tuple[str, str]:
     """The verdict, and the source."""
 
     def run(*words: str) -> str:
-        return subprocess.run([gcnkit, *words], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.run(
+            [gcnkit, *words], cwd=folder, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
 
     (folder / "original").write_bytes(original)
     source = run("disasm", "original")
@@ -55,29 +63,49 @@ def round_trip(gcnkit: str, original: bytes, folder: Path) -> tuple[str, str]:
     if run("disasm", "rebuilt") != source:
         return "wrong: its symbols, references or contents differ", source
     moved = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
-    return "the same but for distances between sections, in " + " ".join(moved) if moved else "identical", source
+    return (
+        "the same but for distances between sections, in " + " ".join(moved) if moved else "identical",
+        source,
+    )
 
 
-def main(gcnkit: str, files: list[str]) -> int:
+def originals(gcnkit: str, words: list[str], folder: Path) -> Iterator[tuple[str, bytes]]:
+    paths = [Path(word) for word in words if word != "--sample"]
+    files = [file for path in paths for file in (sorted(path.rglob("*.s")) if path.is_dir() else [path])]
+    for index, file in enumerate(files):
+        if file.suffix != ".s":
+            yield from (
+                (f"{file}, object {n}", elf) for n, elf in enumerate(code_objects(file.read_bytes()), 1)
+            )
+            continue
+        start = index % len(VARIANTS)
+        for variant in VARIANTS[start:] + VARIANTS[:start]:
+            command = [gcnkit, "build", str(file), "-o", str(folder / "built"), "--arch", *variant.split()]
+            if subprocess.run(command, stderr=subprocess.DEVNULL).returncode == 0:
+                yield f"{file} for {variant}", (folder / "built").read_bytes()
+                if "--sample" in words:
+                    break
+
+
+def main(gcnkit: str, arguments: list[str]) -> int:
     verdicts: Counter[str] = Counter()
     lines = words = 0
     with tempfile.TemporaryDirectory() as folder:
-        for file in files:
-            for number, original in enumerate(code_objects(Path(file).read_bytes()), 1):
-                try:
-                    verdict, source = round_trip(str(Path(gcnkit).resolve()), original, Path(folder))
-                except subprocess.CalledProcessError as error:
-                    verdict, source = f"wrong: {error.cmd[1]} fails", ""
-                verdicts[verdict] += 1
-                lines += len(re.findall(r"^  [a-z]", source.partition(".amdgpu_metadata")[0], re.M))
-                words += len(re.findall(r"^  \.long .*; [a-z]", source, re.M))
-                if verdict != "identical":
-                    print(f"{file}, code object {number}: {verdict}", flush=True)
+        for name, original in originals(gcnkit, arguments, Path(folder)):
+            try:
+                verdict, source = round_trip(gcnkit, original, Path(folder))
+            except subprocess.CalledProcessError as error:
+                verdict, source = f"wrong: {error.cmd[1]} fails", ""
+            verdicts[verdict] += 1
+            lines += len(re.findall(r"^  [a-z]", source.partition(".amdgpu_metadata")[0], re.M))
+            words += len(re.findall(r"^  \.long .*; [a-z]", source, re.M))
+            if verdict != "identical":
+                print(f"{name}: {verdict}", flush=True)
     for verdict, count in verdicts.items():
         print(count, verdict)
     print(f"{lines} instructions as text, and {words} as words")
-    return 1 if any(verdict.startswith("wrong") for verdict in verdicts) else 0
+    return 0 if list(verdicts) == ["identical"] else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], sys.argv[2:]) if len(sys.argv) > 2 else __doc__)
+    sys.exit(main(str(Path(sys.argv[1]).resolve()), sys.argv[2:]) if len(sys.argv) > 2 else __doc__)

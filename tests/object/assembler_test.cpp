@@ -227,6 +227,11 @@ TEST(Assembler, ExplainsWhatCannotBeBuilt) {
   EXPECT_EQ(errorOf([] { build("absent.s"); }), "absent.s: No such file or directory");
 }
 
+TEST(Assembler, AlignsCodeAfterOddBytes) {
+  const auto object = buildText(".byte 1, 0, 2\n.p2align 3\n.byte 3");
+  EXPECT_EQ(asText(object->codeAt(codeSegment(*object).address)), std::string("\1\0\2\0\0\0\x80\xbf\3", 9));
+}
+
 TEST(Assembler, MultipliesOnlyTheRepeatsThatAreSure) {
   EXPECT_EQ(buildError(".set n, 0\n.rept 3000\n.if n == 0\n.rept 3000\n.endr\n.endif\n.set n, 1\n.endr\n"
                        ".rept 3000\n.endr\n.rept 3000\n.endr\n.error \"reached\"")

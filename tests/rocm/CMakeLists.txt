@@ -19,6 +19,8 @@ endfunction()
 
 if(GCNKIT_HIPCC AND GCNKIT_ROCRAND)
   gcnkit_add_hip_tests(rocm gcnkit_hip_environment ${GCNKIT_ROCRAND})
+  add_test(NAME rocrand_round_trips
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/cli/round_trip.py $<TARGET_FILE:gcnkit> ${GCNKIT_ROCRAND})
   set(hipcc_targets gfx803 gfx90a gfx1030)
   add_hipcc_source(rocm_test services ${hipcc_targets})
   target_compile_definitions(rocm_test PRIVATE

@@ -121,7 +121,7 @@ std::vector<CodeLine> CodeReader::read(const Layout::Section& section) {
   // No instruction is read across a symbol, so data before a function cannot put its code out of step.
   std::vector<std::uint64_t> stops;
   for (const Layout::Symbol& symbol : layout_.symbols) {
-    if (symbol.section == &section) stops.push_back(symbol.address);
+    if (symbol.section == &section && symbol.address % 4 == 0) stops.push_back(symbol.address);
   }
   stops.push_back(section.end());
   std::vector<CodeLine> lines;
@@ -172,11 +172,14 @@ void CodeReader::nameAddress(std::uint64_t pc, std::span<CodeLine> following, un
   const auto half = [&](unsigned index) {
     return static_cast<std::uint64_t>(steps[index].first->form->constant);
   };
-  const std::optional<Labels::Reference> target = labels_.refer(pc + (half(1) << 32 | half(0)));
-  for (const char* kind = "@rel32@lo"; const auto& [line, literal] : steps) {
+  const std::uint64_t address = pc + (half(1) << 32 | half(0));
+  const std::optional<Labels::Reference> slot = labels_.symbolInGot(address);
+  const std::optional<Labels::Reference> target = slot ? slot : labels_.refer(address);
+  for (const char* part = "lo"; const auto& [line, literal] : steps) {
     if (target && line->form->bytes.size() == 8)
-      line->symbolic = withLastOperand(*line->form, target->text(kind, literal));
-    kind = "@rel32@hi";
+      line->symbolic = withLastOperand(
+          *line->form, target->text(fmt::format("@{}32@{}", slot ? "gotpcrel" : "rel", part), literal));
+    part = "hi";
   }
 }
 

@@ -1,8 +1,11 @@
 #include "cli/disasm/labels.h"
 
 #include <fmt/core.h>
+#include <llvm/BinaryFormat/ELF.h>
 
 #include <algorithm>
+
+#include "isa/encoder.h"
 
 namespace gcnkit::cli {
 namespace {
@@ -19,6 +22,30 @@ std::uint64_t distance(const Layout::Section& section, std::uint64_t address) {
 
 std::string Labels::Reference::text(std::string_view kind, std::int64_t more) const {
   return fmt::format("{}{}{}", label, kind, offset + more == 0 ? "" : fmt::format("{:+}", offset + more));
+}
+
+Labels::Labels(const Layout& layout) : layout_(layout) {
+  const auto got = std::ranges::find(layout.sections, ".got", &Layout::Section::name);
+  if (got == layout.sections.end()) return;
+  std::string uses;
+  for (const Relocation& relocation : layout.elf.relocations) {
+    if (distance(*got, relocation.address) != 0 || !relocation.relative) continue;
+    for (const Layout::Symbol& symbol :
+         std::ranges::equal_range(layout.symbols, relocation.value, {}, &Layout::Symbol::address)) {
+      if (symbol.section == nullptr ||
+          (got_.contains(relocation.address) && symbol.binding == llvm::ELF::STB_LOCAL))
+        continue;
+      got_[relocation.address] = spellName(symbol.name);
+      uses += fmt::format("s_mov_b32 s0, {}@gotpcrel32@lo\n", spellName(symbol.name));
+    }
+  }
+  if (got_.size() * 8 != got->size ||
+      !isa::encode(uses, {layout.elf.targetId, layout.waveSize()}).errors.empty())
+    got_.clear();
+}
+
+std::optional<Labels::Reference> Labels::symbolInGot(std::uint64_t address) const {
+  return got_.contains(address) ? std::optional(Reference{got_.at(address)}) : std::nullopt;
 }
 
 std::optional<Labels::Reference> Labels::refer(std::uint64_t address) {

@@ -21,10 +21,15 @@ class Labels {
   };
   using InSection = std::map<std::uint64_t, std::string>;
 
-  explicit Labels(const Layout& layout) : layout_(layout) {}
+  explicit Labels(const Layout& layout);
 
   // Nothing for an address far from every section.
   std::optional<Reference> refer(std::uint64_t address);
+  // The symbol whose address this slot of the GOT holds, if the linker is left to make the GOT again.
+  std::optional<Reference> symbolInGot(std::uint64_t address) const;
+  bool isLeftToLinker(const Layout::Section& section) const {
+    return got_.contains(section.address) && labels_.count(&section) == 0;
+  }
   const InSection& in(const Layout::Section& section) { return labels_[&section]; }
 
  private:
@@ -32,6 +37,7 @@ class Labels {
 
   const Layout& layout_;
   std::map<const Layout::Section*, InSection> labels_;
+  std::map<std::uint64_t, std::string> got_;  // every slot, or none
 };
 
 }  // namespace gcnkit::cli

@@ -79,7 +79,7 @@ class Writer {
     // Code comes first, since a descriptor takes its binding from what is known of its kernel by then.
     for (const auto& [section, lines] : code) writeCode(*section, lines);
     for (const Layout::Section& section : layout_.sections) {
-      if (!section.executable) writeData(section);
+      if (!section.executable && !labels_.isLeftToLinker(section)) writeData(section);
     }
     for (const std::string_view note : layout_.elf.metadataNotes) writeMetadata(note);
     return std::move(text_);
