@@ -19,9 +19,9 @@ std::vector<u64> CodeAddresses::in(Pairs pairs) const {
 }
 
 std::optional<CodeAddresses::Known> CodeAddresses::resultOf(const Node& node) const {
-  const std::string_view name = node.name();
   const isa::Effects& effects = node.effects();
   if (effects.pipe != isa::Pipe::ScalarAlu || effects.writes.empty()) return std::nullopt;
+  const std::string_view name = node.name();
   const unsigned result = effects.writes[0].first;
   if (name == "s_getpc_b64" || name == "s_call_b64")
     return Known{result, node.nextAddress(), name == "s_call_b64"};
@@ -48,11 +48,12 @@ std::optional<CodeAddresses::Known> CodeAddresses::resultOf(const Node& node) co
   return after;
 }
 
-void CodeAddresses::apply(const Node& node) {
+bool CodeAddresses::apply(const Node& node) {
   const isa::Effects& effects = node.effects();
   const std::optional<Known> result = resultOf(node);
+  std::size_t lost = 0;
   for (const isa::Access& write : effects.writes) {
-    std::erase_if(
+    lost += std::erase_if(
         known_, [&](const Known& known) { return write.covers(known.pair) || write.covers(known.pair + 1); });
   }
   if (result) known_.push_back(*result);
@@ -60,8 +61,10 @@ void CodeAddresses::apply(const Node& node) {
     std::erase_if(known_,
                   [&](const Known& known) { return known.isReturn && known.pair == effects.reads[0].first; });
   }
-  if (effects.flow == isa::Flow::Next && effects.pipe <= isa::Pipe::ScalarAlu) return;
-  for (Known& known : known_) known.carriers |= known.bit();
+  if (effects.flow != isa::Flow::Next || effects.pipe > isa::Pipe::ScalarAlu) {
+    for (Known& known : known_) known.carriers |= known.bit();
+  }
+  return lost != 0 || result;
 }
 
 }  // namespace gcnkit::check

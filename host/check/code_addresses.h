@@ -22,7 +22,8 @@ class CodeAddresses {
     Pairs bit() const { return Pairs{1} << (pair / 2 % 64); }
   };
 
-  void apply(const Node& node);
+  // Returns whether an instruction that does not jump has changed an address.
+  bool apply(const Node& node);
   const Known* find(unsigned pair) const;
   // The addresses in these pairs, in a form that is equal on paths that agree.
   std::vector<u64> in(Pairs pairs) const;

@@ -2,15 +2,14 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <set>
 
 #include "check/code_addresses.h"
 #include "isa/decoder.h"
-#include "object/read_file.h"
 
 // An instruction has a step for each context that it is reached in. A context is the stack of s_swappc calls,
 // and the addresses in the registers that jumps go through, as hand-written subroutines return that way.
@@ -28,23 +27,34 @@ class Decoder {
 
   const Decoded* decode(std::span<const std::byte> code, u64 address) {
     // No instruction is the start of a longer one, so the first match is right.
-    for (std::size_t size = 4; size <= std::min<std::size_t>(code.size(), 12); size += 4) {
-      if (const Decoded* known = byBytes_.lookup(llvm::StringRef(asText(code.first(size))))) return known;
+    for (std::size_t size = 4; size <= std::min(code.size(), kLongestShared); size += 4) {
+      if (const Decoded* known = byBytes_.lookup(keyOf(code.first(size)))) return known;
     }
     auto instruction = isa::decode(target_, waveSize_, code, address);
     if (!instruction) return nullptr;
     isa::Effects effects = isa::effectsOf(*instruction, target_, waveSize_);
     const Decoded& added =
         decoded_.emplace_back(std::move(*instruction), std::move(effects), decoded_.size());
-    return byBytes_[llvm::StringRef(asText(code.first(added.instruction.size)))] = &added;
+    if (added.instruction.size <= kLongestShared)
+      byBytes_[keyOf(code.first(added.instruction.size))] = &added;
+    return &added;
   }
 
  private:
+  using Key = std::pair<u64, u64>;
+  static constexpr std::size_t kLongestShared = 12;
+
+  static Key keyOf(std::span<const std::byte> bytes) {
+    std::array<u32, 3> words{};
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    return {u64{words[1]} << 32 | words[0], u64{words[2]} << 32 | bytes.size()};
+  }
+
   const isa::CrashGuard guard_;
   const Target& target_;
   unsigned waveSize_;
   std::deque<Decoded>& decoded_;
-  llvm::DenseMap<llvm::StringRef, const Decoded*> byBytes_;
+  llvm::DenseMap<Key, const Decoded*> byBytes_;
 };
 
 class Explorer {
@@ -81,6 +91,7 @@ class Explorer {
     u32 from = kNone;
     bool jumped = true;
     CodeAddresses known;
+    std::optional<u32> context{};  // kept until an instruction may change it
   };
 
   struct Jumps {
@@ -112,7 +123,8 @@ class Explorer {
     const std::span<const std::byte> code = object_.codeAt(path.address);
     if (code.empty() || (!path.jumped && object_.isKernelEntry(path.address)))
       return stop(path, LooseEnd::Kind::PastTheEnd);
-    const std::pair key(path.address, contextOf(path));
+    if (!path.context) path.context = contextOf(path);
+    const std::pair key(path.address, *path.context);
     const auto known = stepAt_.find(key);
     const bool isNew = known == stepAt_.end();
     const u32 step = isNew ? found.steps.size() : known->second;
@@ -146,7 +158,7 @@ class Explorer {
     const bool direct = flow == Flow::Branch || (flow == Flow::Call && node.name() == "s_call_b64");
     if (direct) goTo(path, node.branchTarget());
     if (flow == Flow::Call && !direct) call(path, node);
-    path.known.apply(node);
+    if (path.known.apply(node) || flow != Flow::Next) path.context.reset();
     if (flow == Flow::ConditionalBranch)
       pending_.push_back({node.branchTarget(), path.frame, path.from, true, path.known});
     return flow != Flow::End && !isFatalTrap(node);

@@ -12,7 +12,7 @@ namespace gcnkit::bench {
 namespace {
 
 constexpr int kSamples = 3;
-constexpr unsigned kPieces = 1500;  // about as long as the longest kernels that clang and MIOpen give us
+constexpr unsigned kPieces = 1600;  // about as long as the longest kernels that clang and MIOpen give us
 
 struct Timing {
   std::size_t instructions;

@@ -1,12 +1,13 @@
 """Deletes and weakens waits and nops, in clang's output and in our kernels, and counts what is caught.
 
-A mutant of a random program that passes the static checks is also run, for the run-time checks to see.
+A mutant that passes the static checks is also run, for the run-time checks to see.
 """
 
 import argparse
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -66,16 +67,25 @@ def _mutate_program(tools: Tools, share: float, seed: int, variant: Variant) -> 
         return _mutate(tools, stem.with_suffix(".hsaco"), share, origin, str(variant), fails)
 
 
-def _mutate_kernel(tools: Tools, share: float, source: Path, variant: Variant) -> list[Mutant]:
-    with TemporaryDirectory(prefix="gcnkit-mutation-") as folder:
-        file = Path(folder) / "kernel.hsaco"
-        command = [tools.build / "bin/gcnkit", "build", source, "--arch", variant.target, "-o", file]
-        built = subprocess.run(command + ["--wave64"] * (variant.wave == 64), capture_output=True, text=True)
-        if built.returncode != 0 and "needs" in source.read_text():
+def _mutate_kernel(tools: Tools, share: float, kernel: str, variant: Variant) -> list[Mutant]:
+    """The harness keeps its code objects beside the program, so a link to it gets a cache of its own."""
+    with TemporaryDirectory(prefix="mutation-", dir=tools.build / "tests") as folder:
+        program = Path(folder) / "gcnkit-kernels"
+        os.link(tools.build / "bin" / program.name, program)
+        command = [str(tools.build / "bin/gcnkit"), "exec", "--arch", variant.target, "--"]
+        command += [str(program), kernel, "--wave", str(variant.wave)]
+        if (first := subprocess.run(command, capture_output=True, text=True)).returncode != 0:
+            sys.exit(first.stdout + first.stderr)
+        cached = min(Path(folder).glob(".gcnkit-cache/*/*.hsaco"), default=None)
+        if cached is None:  # the target lacks what the kernel needs
             return []
-        if built.returncode != 0:
-            sys.exit(built.stderr)
-        return _mutate(tools, file, share, "asm/", f"{variant.target} wave{variant.wave}", lambda _: False)
+        original = Path(shutil.copy(cached, folder))
+
+        def fails(file: Path) -> bool:
+            shutil.copy(file, cached)
+            return "error: " in subprocess.run(command, capture_output=True, text=True).stderr
+
+        return _mutate(tools, original, share, "asm/", f"{variant.target} wave{variant.wave}", fails)
 
 
 def _print_row(label: str, mutants: list[Mutant]) -> float:
@@ -89,7 +99,7 @@ def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--count", type=int, default=26, help="how many random programs")
-    parser.add_argument("--builds", type=int, default=26, help="how many builds of our kernels, at most")
+    parser.add_argument("--builds", type=int, default=10, help="how many builds of our kernels, at most")
     parser.add_argument("--share", type=float, default=0.15, help="of their waits and nops")
     parser.add_argument("--survivors", type=int, default=0, help="list so many, chosen at random")
     parser.add_argument("--at-least", type=float, default=80, help="fail if a smaller percentage is caught")
@@ -104,8 +114,8 @@ def main() -> int:
     tools = Tools(options.build.resolve(), [], False)
     chance = random.Random(options.seed)
     variants = tools.variants()
-    sources = sorted(_ROOT.glob("asm/*/*.s"))
-    builds = [(source, variant) for source in sources for variant in variants if variant.level == 0]
+    kernels = sorted(source.stem for source in _ROOT.glob("asm/*/*.s"))
+    builds = [(kernel, variant) for kernel in kernels for variant in variants if variant.level == 0]
     chance.shuffle(variants)
     chance.shuffle(builds)
     jobs = [partial(_mutate_kernel, tools, options.share, *build) for build in builds[: options.builds]]

@@ -3,7 +3,7 @@
 .include "gcnkit.inc"
 
 .macro piece a, b, c, number
-  buffer_load dword, \a, local_id_x, source, offset=(\number * 4 % 4096)
+  buffer_load_dword v[\a], v[address], s[source:source+3], s[n] offen offset:(\number * 4 % 4096)
   ds_read_b32 v[\b], v[address] offset:(\number * 4 % 2048)
   v_xor_b32 v[\c], 1000 + \number, v[\c]
   s_cmp_eq_u32 s[n], 1000 + \number
@@ -15,15 +15,14 @@
   s_cmp_lt_u32 s[count], s[n]
   s_cbranch_scc1 1b
 2:
-  wait_loads
-  wait_lds
+  s_waitcnt 0
   v_cmp_lt_f32_e32 v[\a], v[\b]
   mask_ready
   v_cndmask_b32_e32 v[\c], v[\a], v[\b]
   v_add_f32 v[\a], v[\a], v[\c]
   v_max_f32 v[\b], v[\b], v[\a]
   ds_write_b32 v[address], v[\b] offset:(\number * 8 % 2048)
-  buffer_store dword, \a, local_id_x, source, offset=(\number * 8 % 4096)
+  buffer_store_dword v[\a], v[address], s[source:source+3], s[n] offen offset:(\number * 8 % 4096)
 .endm
 
 .kernel long_kernel
