@@ -55,8 +55,9 @@ void flowForward(const Graph& graph, const State& entry, Step step, Visit visit)
       for (u32 inner = block; inner < settled; ++inner) settled = std::max(settled, lastInLoop[inner]);
       settle(block, settled);
     }
-    State state = std::move(*before[block]);
-    before[block].reset();
+    std::optional<State> reached = std::exchange(before[block], std::nullopt);
+    if (!reached) continue;
+    State& state = *reached;
     for (const Node& node : blocks[block].nodes) {
       visit(std::as_const(state), node);
       step(state, node);

@@ -87,10 +87,13 @@ void checkLds(const Subject& subject, const KnownValues& known, const Node& node
   const bool allIsDeclared = subject.object.version() >= 5 && (dynamic ? *dynamic == 0 : fixed != 0);
   const bool certain = impossible || allIsDeclared;
   if (!certain && dynamic) return;
+  // Compilers load for lanes that have no use for the result.
+  const bool maySpeculate =
+      access.direction == isa::Direction::Load && *start + access.bytes <= fixed + dynamic.value_or(0);
   const std::string added =
       dynamic.value_or(0) != 0 ? fmt::format(", and the launch adds {}", dynamic.value_or(0)) : "";
   findings.push_back(
-      {.severity = certain ? Severity::Error : Severity::Warning,
+      {.severity = certain && !maySpeculate ? Severity::Error : Severity::Warning,
        .rule = "lds-size",
        .address = node.address,
        .message =

@@ -209,6 +209,7 @@
   v_lshlrev_b32 v1, 4, v1
   ds_write_b32 v1, v0 offset:12
   ds_write_b32 v1, v0 offset:16  ; error: lds-size "at least 4100 bytes"
+  ds_read_b32 v2, v1 offset:16  ; warning: lds-size
 ; metadata: .reqd_workgroup_size: [256, 1, 1]
 
 ; case: that work-item may be masked off
