@@ -76,9 +76,10 @@ def _mutate_kernel(tools: Tools, share: float, kernel: str, variant: Variant) ->
         command += [str(program), kernel, "--wave", str(variant.wave)]
         if (first := subprocess.run(command, capture_output=True, text=True)).returncode != 0:
             sys.exit(first.stdout + first.stderr)
-        cached = min(Path(folder).glob(".gcnkit-cache/*/*.hsaco"), default=None)
-        if cached is None:  # the target lacks what the kernel needs
+        built = list(Path(folder).glob(".gcnkit-cache/*/*.hsaco"))
+        if not built:  # the target lacks what the kernel needs
             return []
+        cached = min(built)
         original = Path(shutil.copy(cached, folder))
 
         def fails(file: Path) -> bool:
@@ -122,7 +123,7 @@ def main() -> int:
     for seed in range(options.seed, options.seed + options.count):
         jobs.append(partial(_mutate_program, tools, options.share, seed, variants[seed % len(variants)]))
     with ThreadPoolExecutor(options.jobs) as pool:
-        mutants = [mutant for some in pool.map(lambda job: job(), jobs) for mutant in some]
+        mutants = [mutant for future in [pool.submit(job) for job in jobs] for mutant in future.result()]
     if not mutants:
         sys.exit("no mutant was made")
 

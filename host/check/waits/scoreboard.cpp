@@ -111,10 +111,15 @@ void Scoreboard::step(const WaitModel& model, const Node& node) {
 }
 
 bool Scoreboard::join(const Scoreboard& other) {
+  if (other.pending_.empty()) return false;
   bool changed = false;
+  // Where our first result in each register is, which spares most of the search.
+  std::array<u16, isa::kRegisters> start;
+  start.fill(pending_.size());
+  for (std::size_t index = pending_.size(); index-- > 0;) start[pending_[index].result.first] = index;
   for (const Pending& theirs : other.pending_) {
-    const auto ours =
-        std::ranges::find_if(pending_, [&](const Pending& pending) { return pending.sameSlot(theirs); });
+    const auto ours = std::find_if(pending_.begin() + start[theirs.result.first], pending_.end(),
+                                   [&](const Pending& pending) { return pending.sameSlot(theirs); });
     if (ours == pending_.end()) {
       pending_.push_back(theirs);
     } else if (theirs.younger < ours->younger) {
