@@ -12,7 +12,7 @@ std::string numbered(std::string_view file, unsigned first, unsigned count) {
                     : fmt::format("{}[{}:{}]", file, first, first + count - 1);
 }
 
-std::string named(std::string name, unsigned part, unsigned count) {
+std::string named(const std::string& name, unsigned part, unsigned count) {
   return count > 1 ? name : name + (part == 0 ? "_lo" : "_hi");
 }
 

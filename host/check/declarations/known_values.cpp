@@ -15,45 +15,47 @@ using Maybe = std::optional<Value>;
 // Keeps each step short, however many constants a kernel holds.
 constexpr std::size_t kMaxVectorEntries = 48;
 
+constexpr Value kAnyNumber{.most = ~0U};
+
 Maybe number(u64 least, u64 most, bool reachesMost = false) {
-  if (least != most && most > ~0U) return std::nullopt;
+  if (least != most && most >= kAnyNumber.most) return std::nullopt;
   return Value{Kind::Number, static_cast<u32>(least), static_cast<u32>(most), reachesMost && least != most};
 }
+
+Value asNumber(const Maybe& value) { return value && value->kind == Kind::Number ? *value : kAnyNumber; }
 
 bool reachMost(const Value& a, const Value& b) {
   return (a.reachesMost || a.isExact()) && (b.reachesMost || b.isExact());
 }
 
-bool isNumber(const Maybe& value) { return value && value->kind == Kind::Number; }
-
-Maybe add(const Maybe& a, const Maybe& b) {
-  if (!a || !b) return std::nullopt;
-  if (a->kind == Kind::KernargLow && b->isExact())
-    return Value{a->kind, a->least + b->least, a->least + b->least};
-  if (!isNumber(a) || !isNumber(b)) return std::nullopt;
-  return number(u64{a->least} + b->least, u64{a->most} + b->most, reachMost(*a, *b));
+Maybe add(const Maybe& first, const Value& b) {
+  if (first && first->kind == Kind::KernargLow && b.isExact()) {
+    return Value{Kind::KernargLow, first->least + b.least, first->least + b.least};
+  }
+  const Value a = asNumber(first);
+  return number(u64{a.least} + b.least, u64{a.most} + b.most, reachMost(a, b));
 }
 
-Maybe shiftLeft(const Maybe& a, const Maybe& count) {
-  if (!isNumber(a) || !count || !count->isExact()) return std::nullopt;
-  return number(u64{a->least} << (count->least & 31), u64{a->most} << (count->least & 31), a->reachesMost);
+Maybe shiftLeft(const Value& a, const Value& count) {
+  if (!count.isExact()) return std::nullopt;
+  return number(u64{a.least} << (count.least & 31), u64{a.most} << (count.least & 31), a.reachesMost);
 }
 
-Maybe multiply(const Maybe& a, const Maybe& b) {
+Maybe multiply(const Value& a, const Value& b) {
   constexpr u32 kExactIn24Bits = 1 << 23;
-  if (!isNumber(a) || !isNumber(b) || std::max(a->most, b->most) >= kExactIn24Bits) return std::nullopt;
-  return number(u64{a->least} * b->least, u64{a->most} * b->most, reachMost(*a, *b));
+  if (std::max(a.most, b.most) >= kExactIn24Bits) return std::nullopt;
+  return number(u64{a.least} * b.least, u64{a.most} * b.most, reachMost(a, b));
 }
 
-Maybe bitAnd(const Maybe& a, const Maybe& b) {
-  if (a && b && a->isExact() && b->isExact()) return number(a->least & b->least, a->least & b->least);
-  const auto keepsAll = [](const Maybe& mask, const Maybe& value) {
-    return mask && mask->isExact() && isNumber(value) && value->most < u64{1} << std::countr_one(mask->least);
-  };
-  if (keepsAll(a, b)) return number(b->least, b->most, b->reachesMost);
-  if (keepsAll(b, a)) return number(a->least, a->most, a->reachesMost);
-  if (!isNumber(a) && !isNumber(b)) return std::nullopt;
-  return number(0, std::min(isNumber(a) ? a->most : ~0U, isNumber(b) ? b->most : ~0U));
+bool keepsAll(const Value& mask, const Value& value) {
+  return mask.isExact() && value.most < u64{1} << std::countr_one(mask.least);
+}
+
+Maybe bitAnd(const Value& a, const Value& b) {
+  if (a.isExact() && b.isExact()) return number(a.least & b.least, a.least & b.least);
+  if (keepsAll(a, b)) return number(b.least, b.most, b.reachesMost);
+  if (keepsAll(b, a)) return number(a.least, a.most, a.reachesMost);
+  return number(0, std::min(a.most, b.most));
 }
 
 }  // namespace
@@ -103,18 +105,19 @@ Maybe KnownValues::of(const isa::Operand* operand, unsigned dword) const {
 Maybe KnownValues::compute(const Node& node, Arithmetic arithmetic, unsigned dword) const {
   const auto& operands = node.instruction().operands;
   const auto fromEnd = [&](unsigned back) { return of(&operands[operands.size() - back], dword); };
+  const auto numberAt = [&](unsigned back) { return asNumber(fromEnd(back)); };
   switch (arithmetic) {
     case Move: {
       const u32 extended = static_cast<i16>(node.instruction().immediate16());
       return node.name() == "s_movk_i32" ? number(extended, extended) : fromEnd(1);
     }
-    case Add: return add(fromEnd(2), fromEnd(1));
+    case Add: return add(fromEnd(2), numberAt(1));
     case AddCarry: return fromEnd(2) == Value{Kind::KernargHigh} ? fromEnd(2) : std::nullopt;
-    case ShiftLeft: return shiftLeft(fromEnd(2), fromEnd(1));
-    case ShiftLeftReversed: return shiftLeft(fromEnd(1), fromEnd(2));
-    case ShiftAndAdd: return add(shiftLeft(fromEnd(3), fromEnd(2)), fromEnd(1));
-    case Multiply: return multiply(fromEnd(2), fromEnd(1));
-    case And: return bitAnd(fromEnd(2), fromEnd(1));
+    case ShiftLeft: return shiftLeft(numberAt(2), numberAt(1));
+    case ShiftLeftReversed: return shiftLeft(numberAt(1), numberAt(2));
+    case ShiftAndAdd: return add(shiftLeft(numberAt(3), numberAt(2)), numberAt(1));
+    case Multiply: return multiply(numberAt(2), numberAt(1));
+    case And: return bitAnd(numberAt(2), numberAt(1));
     case Other: break;
   }
   return std::nullopt;
