@@ -20,6 +20,7 @@ FloatRules floatRulesOf(std::string_view mnemonic, const Target& target) {
   if (is({"cmp_class", "cmpx_class", "dot2_f16_f16"})) rules.singles = rules.others = Kept;
   if (is({"min", "max", "med3"}) && target.generation == Generation::Gfx8)
     rules.singles = rules.others = Kept;
+  rules.keepsDenormalResult = is({"min", "max", "med3"}) && sinceGfx11;
   if (is({"cvt_f32_i", "cvt_f32_u", "cvt_f32_f16", "cvt_i32_f32", "cvt_u32_f32"})) rules.singles = Kept;
   if (is({"div_fmas"})) rules.singles = rules.others = SourcesKept;
 
@@ -37,7 +38,8 @@ FloatRules floatRulesOf(std::string_view mnemonic, const Target& target) {
 
   rules.ignoresClamp = is({"dot2"}) && sinceGfx11;
   rules.repeatsConstants =
-      is({"dot2acc", "dot2_f16_f16"}) || (is({"dot2"}) && name.ends_with("bf16") && sinceGfx11);
+      sinceGfx11 &&
+      (is({"dot2acc", "dot2_f16_f16", "dot2_bf16_bf16", "dot2_f32_bf16"}) || mnemonic == "v_pk_fmac_f16");
   rules.plainArithmetic = is({"add", "sub", "mul_f", "fma_f", "fma_mix", "fmac_f", "fmaak", "fmamk", "mad_f",
                               "mad_mix", "mac_f", "madak", "madmk", "cmp", "dot2"});
   return rules;

@@ -22,6 +22,7 @@ struct FloatRules {
   Denormals singles = Denormals::ByMode;
   Denormals others = Denormals::ByMode;  // f16 and f64
   std::optional<fp::Rounding> rounding;
+  bool keepsDenormalResult = false;
   bool ignoresClamp = false;
   bool repeatsConstants = false;  // an inline constant fills both halves of a packed source
   // Its f32 and f64 values only pass through IEEE operations, so a CPU's flush-to-zero mode suits it.

@@ -41,14 +41,10 @@ inline constexpr DppPattern kDppPatterns[] = {
     {"wave_ror", [](int lane, int) { return (lane - 1) & 63; }},
 };
 
-// ds_swizzle_b32, by its offset field. gfx8 has neither the FFT nor the rotate mode.
-constexpr int basicSwizzle(int lane, int offset) {
-  if ((offset & 0x8000) != 0) return quadPermute(lane, offset);
-  return (lane & 32) | ((((lane & offset) | offset >> 5) ^ offset >> 10) & 31);
-}
-
+// ds_swizzle_b32, by its offset field.
 constexpr int swizzle(int lane, int offset) {
-  if (offset < 0xc000) return basicSwizzle(lane, offset);
+  if (offset < 0x8000) return (lane & 32) | ((((lane & offset) | offset >> 5) ^ offset >> 10) & 31);
+  if (offset < 0xc000) return quadPermute(lane, offset);
   const int mask = offset & 31;
   const int rotation = (offset & 0x400) != 0 ? -(offset >> 5) : offset >> 5;
   const int moved = offset >= 0xe000 ? __builtin_bitreverse8(lane & 31) >> (3 + __builtin_popcount(mask))

@@ -1,4 +1,5 @@
 #include "emu/lower/families.h"
+#include "emu/lower/lane_routing.h"
 #include "emu/operations.h"
 
 namespace gcnkit::emu {
@@ -6,6 +7,14 @@ namespace {
 
 Slot rowOf(const Lowering& lowering, unsigned operand) {
   return lowering.vectorSlot(lowering.operand(operand));
+}
+
+bool indexesRegisters(const Lowering& lowering) { return (lowering.setting.mode & kModeGprIndex) != 0; }
+
+// The operand's row or, in GPR indexing mode, a copy of the row that it stands for.
+Slot indexedRowOf(Lowering& lowering, unsigned operand, IndexedOperand which) {
+  if (!indexesRegisters(lowering)) return rowOf(lowering, operand);
+  return readIndexed(lowering, lowering.operand(operand), which).slot;
 }
 
 // A gather into a temporary row, and the lanes that will take its result.
@@ -45,7 +54,7 @@ int exchange(int lane, int distance) { return lane ^ distance; }
 
 void lowerReadFirstLane(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
-  const Slot source = rowOf(lowering, 1);
+  const Slot source = indexedRowOf(lowering, 1, IndexedOperand::Source0);
   emitAs(lowering, op::ReadLane{result, source, {}}, [=](Wave& wave) {
     const u64 exec = wave.exec();
     wave.file[result] = wave.file[source + (exec == 0 ? 0 : __builtin_ctzll(exec))];
@@ -55,7 +64,7 @@ void lowerReadFirstLane(Lowering& lowering) {
 void lowerReadLane(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
   const Scalar lane = lowering.scalarSource(lowering.operand(2));
-  const Slot source = rowOf(lowering, 1);
+  const Slot source = indexedRowOf(lowering, 1, IndexedOperand::Source0);
   emitAs(lowering, op::ReadLane{result, source, lane},
          [=](Wave& wave) { wave.file[result] = wave.file[source + (lane.read32(wave) & (wave.size - 1))]; });
 }
@@ -63,9 +72,10 @@ void lowerReadLane(Lowering& lowering) {
 void lowerWriteLane(Lowering& lowering) {
   const Scalar value = lowering.scalarSource(lowering.operand(1));
   const Scalar lane = lowering.scalarSource(lowering.operand(2));
-  const Slot result = rowOf(lowering, 0);
+  const Slot result = indexedRowOf(lowering, 0, IndexedOperand::Destination);
   emitAs(lowering, op::WriteLane{result, value, lane},
          [=](Wave& wave) { wave.file[result + (lane.read32(wave) & (wave.size - 1))] = value.read32(wave); });
+  if (indexesRegisters(lowering)) writeIndexed(lowering, lowering.operand(0), result, kAllLanesSlot);
 }
 
 // Each lane picks one of the sixteen in its own row or in the neighbouring one.
@@ -106,8 +116,7 @@ void lowerPermlaneSwap(Lowering& lowering) {
 void lowerSwizzle(Lowering& lowering) {
   lowering.ignore({"offset"});
   const Permute permute(lowering, rowOf(lowering, 1), false, true);
-  permute.emit(lowering, lowering.target.generation == Generation::Gfx8 ? isa::basicSwizzle : isa::swizzle,
-               lowering.instruction.immediate16());
+  permute.emit(lowering, isa::swizzle, lowering.instruction.immediate16());
   permute.commit(lowering, rowOf(lowering, 0));
 }
 
@@ -162,7 +171,7 @@ constexpr std::pair<std::string_view, void (*)(Lowering&)> kInstructions[] = {
 bool lowerCrossLane(Lowering& lowering) {
   for (const auto& [name, lower] : kInstructions) {
     if (name != lowering.name()) continue;
-    if (name.starts_with("v_") && (lowering.setting.mode & kModeGprIndex) != 0) {
+    if (name.starts_with("v_permlane") && indexesRegisters(lowering)) {
       lowering.refuse("GPR indexing of a cross-lane instruction is not modelled");
     }
     lower(lowering);

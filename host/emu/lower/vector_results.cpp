@@ -32,6 +32,8 @@ VectorResult::VectorResult(Lowering& lowering, const isa::Signature& signature, 
   } else if (signature.parameters[0].type.number == isa::Number::Float) {
     // A conversion to an integer saturates anyway, and its clamp bit only enables an exception.
     lowering.ignore({"clamp", "mul", "div"});
+  } else {
+    lowering.ignore({"clamp"});  // a definition that does not take it is bitwise, or cannot overflow
   }
   if (rules.ignoresClamp) lowering.ignore({"clamp"});
   addPlacement(highHalf, indirect);
@@ -52,7 +54,7 @@ void VectorResult::addFloatStages(const isa::Signature& signature, const isa::Fl
   withFloatFormat(type_, [&]<class T, class Bits>() {
     if (scales) {
       stages_.push_back({vectorStep<isa::scaleOutput<T>>, {settingOf(halves ? 0 : factor / 2 + 1)}});
-    } else if (mode.flushesResult && mode.flushedByStep) {
+    } else if (mode.flushesResult && mode.flushedByStep && !rules.keepsDenormalResult) {
       stages_.push_back({vectorStep<isa::flushDenormals<T, Bits>>, {}});
     }
     if (clamps)

@@ -104,8 +104,16 @@ class SourceModifier {
     } else if (low != 0 || high != 1) {
       apply<isa::selectHalves>(low * 16, high * 16);
     }
-    const unsigned negated = (ownBit("neg_lo") ? kLowSign : 0) | (ownBit("neg_hi") ? kTopSign : 0);
-    changeSigns(operand_.absolute ? kLowSign | kTopSign : 0, operand_.negate ? kLowSign | kTopSign : negated);
+    const auto signs = [](bool ofLow, bool ofHigh) {
+      return (ofLow ? kLowSign : 0) | (ofHigh ? kTopSign : 0);
+    };
+    const bool absolute = operand_.absolute;
+    const bool negate = operand_.negate;
+    if (lowering_.name() == "v_dot2c_f32_bf16") {
+      changeSigns(0, signs(negate, absolute));  // its neg and abs bits stand for neg_lo and neg_hi
+    } else {
+      changeSigns(signs(absolute, absolute), signs(ownBit("neg_lo") || negate, ownBit("neg_hi") || negate));
+    }
     flush();
   }
 

@@ -30,6 +30,8 @@ inline Flagged<u32> s_min_u32(u32 a, u32 b) { return {minimum(a, b), a < b}; }
 inline Flagged<i32> s_min_i32(i32 a, i32 b) { return {minimum(a, b), a < b}; }
 inline Flagged<u32> s_max_u32(u32 a, u32 b) { return {maximum(a, b), a >= b}; }
 inline Flagged<i32> s_max_i32(i32 a, i32 b) { return {maximum(a, b), a >= b}; }
+inline Flagged<u32> s_max_u32_strict(u32 a, u32 b) { return {maximum(a, b), a > b}; }
+inline Flagged<i32> s_max_i32_strict(i32 a, i32 b) { return {maximum(a, b), a > b}; }
 inline Flagged<u32> s_abs_i32(u32 a) { return tested(static_cast<i32>(a) < 0 ? -a : a); }
 inline Flagged<u32> s_absdiff_i32(u32 a, u32 b) { return s_abs_i32(a - b); }
 inline u64 s_add_nc_u64(u64 a, u64 b) { return a + b; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/float_format.h"
+#include "isa/modifiers.h"
 
 // Conversions between floats, and to and from integers.
 namespace gcnkit::isa {
@@ -95,7 +96,12 @@ inline constexpr auto v_cvt_norm_u16_f16 = fp::toNormalised<u16, f16>;
 
 inline Pair<f16> v_pack_b32_f16(f16 low, f16 high) { return {low, high}; }
 inline constexpr auto v_cvt_pk_f16_f32 = fp::packTwo<v_cvt_f16_f32, f32>;
-inline constexpr auto v_cvt_pk_bf16_f32 = fp::packTwo<fp::nearestBf16, f32>;
+inline Pair<bf16> v_cvt_pk_bf16_f32(f32 low, f32 high, Clamp clamp, Mode mode) {
+  const auto clamped = [=](f32 x) {
+    return clamp.value ? fp::fromBits<f32>(clampOutput<f32>(fp::bitsOf(x), mode)) : x;
+  };
+  return fp::packTwo<fp::nearestBf16>(clamped(low), clamped(high));
+}
 inline constexpr auto v_cvt_pk_rtz_f16_f32 = fp::packTwo<fp::halfTowardZero, f32>;
 inline constexpr auto v_cvt_pkrtz_f16_f32 = v_cvt_pk_rtz_f16_f32;
 inline constexpr auto v_cvt_pk_i16_f32 = fp::packTwo<fp::toInteger<i16, f32>, f32>;

@@ -84,6 +84,12 @@ template <auto kFunction>
   return narrow<f16>(kFunction(wide(x)));
 }
 
+// gfx8 takes a finite angle of more than 256 turns as zero.
+template <auto kFunction>
+[[gnu::always_inline]] inline f32 withBoundedAngle(f32 x) {
+  return kFunction(absolute(x) > 256 && isFinite(x) ? 0 : x);
+}
+
 }  // namespace fp
 
 inline constexpr auto v_rcp_f32 = fp::withoutDenormals<fp::reciprocal<f32>>;
@@ -93,6 +99,8 @@ inline constexpr auto v_exp_f32 = fp::withoutDenormals<fp::exponential>;
 inline constexpr auto v_log_f32 = fp::withoutDenormals<fp::logarithm>;
 inline constexpr auto v_sin_f32 = fp::sine;
 inline constexpr auto v_cos_f32 = fp::cosine;
+inline constexpr auto v_sin_f32_bounded = fp::withBoundedAngle<fp::sine>;
+inline constexpr auto v_cos_f32_bounded = fp::withBoundedAngle<fp::cosine>;
 inline constexpr auto v_rcp_iflag_f32 = v_rcp_f32;
 inline constexpr auto v_exp_legacy_f32 = v_exp_f32;
 inline constexpr auto v_log_legacy_f32 = v_log_f32;
@@ -104,6 +112,8 @@ inline constexpr auto v_exp_f16 = fp::throughSingle<fp::exponential>;
 inline constexpr auto v_log_f16 = fp::throughSingle<fp::logarithm>;
 inline constexpr auto v_sin_f16 = fp::throughSingle<fp::sine>;
 inline constexpr auto v_cos_f16 = fp::throughSingle<fp::cosine>;
+inline constexpr auto v_sin_f16_bounded = fp::throughSingle<v_sin_f32_bounded>;
+inline constexpr auto v_cos_f16_bounded = fp::throughSingle<v_cos_f32_bounded>;
 
 inline constexpr auto v_rcp_f64 = fp::reciprocal<f64>;
 inline constexpr auto v_sqrt_f64 = fp::squareRoot<f64>;
