@@ -18,6 +18,7 @@ void DeviceOptions::declare(Options& options, const char* archHelp, const char* 
   options.optional("--checks", "all|bounds", checks_, "Which run-time checks are on (default: all)");
   options.optional("--engine", "interp|native|cuda", engine_,
                    "Interpret kernels, or compile them for the CPU or an NVIDIA card");
+  options.flag("--global-races", globalRaces_, "Also look for races between workgroups (slow)");
   options.optional("--max-instructions", "N", budget_, "Stop a workgroup after this many instructions");
   options.optional("--allow", "RULES", allowed_, "A comma list of checker rules to waive everywhere");
   options.flag("--json", json_, jsonHelp);
@@ -34,6 +35,7 @@ void DeviceOptions::exportSettings() const {
   setIfGiven(hip::kThreadsVariable, threads_);
   setIfGiven(hip::kChecksVariable, checks_);
   setIfGiven(hip::kEngineVariable, engine_);
+  setIfGiven(hip::kGlobalRacesVariable, globalRaces_ ? "1" : "");
   setIfGiven(hip::kBudgetVariable, budget_);
   setIfGiven(kAllowVariable, allowed_);
   setIfGiven(hip::kJsonVariable, json_ ? "1" : "");

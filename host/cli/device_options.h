@@ -35,6 +35,7 @@ class DeviceOptions {
   std::string engine_;
   std::string budget_;
   std::string allowed_;
+  bool globalRaces_ = false;
   bool json_ = false;
 };
 

@@ -23,12 +23,19 @@ enum class Checks { All, Bounds };
 // Automatic is the interpreter, which hands a long launch to Native if only bounds are checked.
 enum class Engine { Automatic, Interpreter, Native, Cuda };
 
+class Observer;
+
 struct Settings {
   unsigned threads = 0;         // 0: one for each CPU that the process may use
   Checks checks = Checks::All;  // Native and Cuda need Bounds
   Engine engine = Engine::Automatic;
   std::uint64_t instructionBudget = kDefaultInstructionBudget;  // of one workgroup
   std::uint32_t stackBytes = 1024;  // of scratch for each work-item, if a kernel's stack is dynamic
+  bool globalRaces = false;  // also look for races between workgroups, which is slow
+  Observer* observer = nullptr;
+
+  // Whether the code is lowered with guards, which only the interpreter can run.
+  bool instrumented() const { return checks == Checks::All || globalRaces || observer != nullptr; }
 };
 
 class Services;
@@ -43,7 +50,7 @@ struct Launch {
 
 struct LaunchResult {
   Outcome outcome = Outcome::Done;
-  std::vector<Diagnostic> diagnostics;  // holds an error unless the outcome is Done
+  std::vector<Diagnostic> diagnostics;  // unless the outcome is Done, the last is the error that stopped it
   std::uint64_t instructions = 0;       // executed, counted once a wave; Cuda does not count
   Engine engine = Engine::Interpreter;  // that ended the launch
   double cardSeconds = 0;               // of the kernel alone, on Cuda

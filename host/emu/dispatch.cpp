@@ -1,9 +1,10 @@
 #include "emu/dispatch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "emu/checks/state.h"
 #include "emu/entry_state.h"
 #include "emu/lowering.h"
 #include "emu/program.h"
@@ -109,7 +110,7 @@ Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, c
   entryMode = descriptor.floatMode | (descriptor.dx10Clamp ? kModeDx10Clamp : 0) |
               (descriptor.ieeeMode ? kModeIeee : 0) | (descriptor.fp16Overflow ? kModeFp16Overflow : 0);
   entry = program.block(kernel.entryAddress + (descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0),
-                        entryMode);
+                        entryMode, settings.instrumented());
   if (entry == nullptr) refuse(kernel, "there is no instruction at its entry point");
 
   // The arguments come last, so that reading past them reaches nothing.
@@ -119,6 +120,22 @@ Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, c
   kernarg = {queue.end(), kernargBytes, MemoryKind::Launch};
   fillKernarg();
   fillPacket();
+  if (settings.instrumented()) checks = std::make_unique<checks::LaunchChecks>(*this);
+  if (settings.checks == Checks::All) checkRequiredSize();
+}
+
+Dispatch::~Dispatch() = default;
+
+// HIP launches it anyway, although the code may have the size built in.
+void Dispatch::checkRequiredSize() {
+  const auto& required = kernel.metadata.requiredGroupSize;
+  if (!required || *required == launch.groupSize) return;
+  findings.add({kernel.entryAddress, "group-size"}, 0, [&] {
+    return Diagnostic{
+        .place = object.place(kernel.entryAddress),
+        .message = fmt::format("{} is launched with workgroups of {}, and its metadata requires {}",
+                               kernel.name, fmt::join(launch.groupSize, "x"), fmt::join(*required, "x"))};
+  });
 }
 
 void Dispatch::checkLimits() const {
@@ -180,16 +197,6 @@ std::string Dispatch::argumentPointingInto(const Allocation& allocation) const {
     if (allocation.holds(pointer, 0)) return argument.name.empty() ? std::to_string(index) : argument.name;
   }
   return {};
-}
-
-bool Dispatch::isNewWarning(u64 address, std::string_view rule) {
-  const std::lock_guard guard(warningLock_);
-  return warned_.emplace(address, rule).second;
-}
-
-void Dispatch::addWarning(Diagnostic warning) {
-  const std::lock_guard guard(warningLock_);
-  warnings_.push_back(std::move(warning));
 }
 
 }  // namespace gcnkit::emu

@@ -1,14 +1,18 @@
 #pragma once
 
 #include <array>
-#include <mutex>
-#include <set>
+#include <memory>
 
 #include "emu/device.h"
 #include "emu/entry_layout.h"
+#include "emu/findings.h"
 #include "emu/wave.h"
 
 namespace gcnkit::emu {
+
+namespace checks {
+struct LaunchChecks;
+}
 
 // A launch that cannot start, or was stopped.
 struct Fault {
@@ -22,6 +26,7 @@ class Dispatch {
   // Throws Fault if the launch is past a limit of the kernel or the target.
   Dispatch(Memory& memory, const Module& module, const Kernel& kernel, const Launch& launch,
            const Settings& settings);
+  ~Dispatch();
 
   Memory& memory;
   const CodeObject& object;
@@ -49,13 +54,12 @@ class Dispatch {
   // The kernel argument that points into an allocation, or nothing.
   std::string argumentPointingInto(const Allocation& allocation) const;
 
-  // True the first time for each address and rule.
-  bool isNewWarning(u64 address, std::string_view rule);
-  void addWarning(Diagnostic warning);
-  std::vector<Diagnostic> takeWarnings() { return std::move(warnings_); }
+  Findings findings;
+  std::unique_ptr<const checks::LaunchChecks> checks;  // null unless the settings are instrumented
 
  private:
   void checkLimits() const;
+  void checkRequiredSize();
   void fillKernarg();
   void fillPacket();
 
@@ -63,9 +67,6 @@ class Dispatch {
     std::byte bytes[64];
   };
   std::vector<Line> storage_;
-  std::mutex warningLock_;
-  std::set<std::pair<u64, std::string_view>> warned_;
-  std::vector<Diagnostic> warnings_;
 };
 
 }  // namespace gcnkit::emu

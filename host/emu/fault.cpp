@@ -16,14 +16,21 @@ void fail(const Wave& wave, const isa::Instruction& instruction, Outcome outcome
   throw Fault{outcome, std::move(diagnostic)};
 }
 
+void report(const Wave& wave, const isa::Instruction& instruction, std::string_view rule,
+            const std::function<Diagnostic()>& describe) {
+  Dispatch& dispatch = wave.group->dispatch();
+  dispatch.findings.add({instruction.address, rule}, wave.group->index(), [&] {
+    Diagnostic diagnostic = describe();
+    diagnostic.place = dispatch.object.place(instruction.address);
+    diagnostic.notes.push_back({.message = "in " + wave.group->describe(wave)});
+    return diagnostic;
+  });
+}
+
 void warn(const Wave& wave, const isa::Instruction& instruction, std::string_view rule,
           std::string_view message) {
-  Dispatch& dispatch = wave.group->dispatch();
-  if (!dispatch.isNewWarning(instruction.address, rule)) return;
-  dispatch.addWarning({.severity = Severity::Warning,
-                       .rule = std::string(rule),
-                       .place = dispatch.object.place(instruction.address),
-                       .message = std::string(message)});
+  report(wave, instruction, rule,
+         [&] { return Diagnostic{.severity = Severity::Warning, .message = std::string(message)}; });
 }
 
 }  // namespace gcnkit::emu

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
+#include "check/diagnostic.h"
 #include "emu/outcome.h"
 #include "emu/wave.h"
 
@@ -11,7 +13,9 @@ namespace gcnkit::emu {
 [[noreturn]] void fail(const Wave& wave, const isa::Instruction& instruction, Outcome outcome,
                        std::string rule, std::string message, std::string note = {}, std::string fix = {});
 
-// Reported once a launch for each instruction and rule. The rule is a string literal.
+// The launch goes on, and reports each instruction and rule once. The rule is a string literal.
+void report(const Wave& wave, const isa::Instruction& instruction, std::string_view rule,
+            const std::function<Diagnostic()>& describe);
 void warn(const Wave& wave, const isa::Instruction& instruction, std::string_view rule,
           std::string_view message);
 

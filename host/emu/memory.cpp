@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <mutex>
 
 #if __has_feature(thread_sanitizer)
@@ -27,6 +28,16 @@ void allowRaces([[maybe_unused]] void* start, [[maybe_unused]] std::uint64_t siz
 
 void* pointerTo(std::uint64_t address) { return reinterpret_cast<void*>(address); }
 
+// A buffer's first page ends at a multiple of 4 GiB, so that a pointer whose carry is dropped faults. On a
+// card that happens only now and then. If the place is taken, the system chooses another.
+void* nextPlaceAcrossLine() {
+  constexpr std::uint64_t kFirstLine = std::uint64_t{1} << 45;
+  constexpr std::uint64_t kSpacing = std::uint64_t{1} << 34;
+  constexpr std::uint64_t kLines = 2048;
+  static std::atomic<std::uint64_t> used;
+  return pointerTo(kFirstLine + used++ % kLines * kSpacing - sysconf(_SC_PAGESIZE));
+}
+
 }  // namespace
 
 std::uint64_t Memory::capacity() {
@@ -41,8 +52,8 @@ Memory::~Memory() {
 std::byte* Memory::allocate(std::uint64_t size, MemoryKind kind) {
   const std::unique_lock guard(tableLock_);
   if (size > capacity() - std::min(capacity(), bytesInUse_)) return nullptr;
-  void* start = mmap(nullptr, size + kGapBytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* start = mmap(kind == MemoryKind::Module ? nullptr : nextPlaceAcrossLine(), size + kGapBytes,
+                     PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) return nullptr;
   if (size >= kHugePageBytes) {
     madvise(start, size, MADV_HUGEPAGE);

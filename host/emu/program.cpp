@@ -5,8 +5,10 @@
 #include <mutex>
 
 #include "emu/access/half_load.h"
+#include "emu/checks/segments.h"
 #include "emu/dispatch.h"
 #include "emu/fault.h"
+#include "emu/lock_step.h"
 #include "emu/lower/families.h"
 #include "emu/workgroup.h"
 #include "isa/decoder.h"
@@ -36,21 +38,28 @@ Setting Program::settingFor(u32 mode) const {
           hasSramEcc(object_.targetId())};
 }
 
-void Program::lower(Block& block, u32 mode) {
+void Program::lower(Block& block, u32 mode, bool instrumented) {
   const Setting setting = settingFor(mode);
   const isa::CrashGuard guard;
+  LockStep lockStep;
+  std::optional<checks::Segmenter> segmenter;
+  if (instrumented) segmenter.emplace(setting.target, block);
   for (u64 address = block.address;;) {
     const isa::Instruction& instruction = instructionAt(address);
+    Lowering ending(setting, instruction, block);
+    const bool mayLeave = lockStep.before(ending, block);
+    if (segmenter) segmenter->before(ending, mayLeave);
     const std::size_t stepsBefore = block.steps.size();
     const HostFloatMode modeBefore = block.hostMode;
-    Lowering ending(setting, instruction, block);
     ++block.instructions;
     try {
       if (instruction.size == 0) {
         throw Refusal{"unsupported", fmt::format("{:#010x} is not a {} instruction", instruction.words[0],
                                                  setting.target.name)};
       }
-      if (lowerInstruction(setting, instruction, block) == BlockState::Ended) return;
+      const BlockState state = lowerInstruction(setting, instruction, block);
+      if (segmenter) segmenter->after(ending, state);
+      if (state == BlockState::Ended) return;
     } catch (Refusal& refusal) {
       block.steps.resize(stepsBefore);
       block.hostMode = modeBefore;
@@ -67,27 +76,29 @@ void Program::lower(Block& block, u32 mode) {
   }
 }
 
-const Block* Program::block(u64 address, u32 mode) {
+const Block* Program::block(u64 address, u32 mode, bool instrumented) {
+  const std::tuple key(address, mode, instrumented);
   {
     const std::shared_lock guard(lock_);
-    if (const auto found = blocks_.find({address, mode}); found != blocks_.end()) return &found->second;
+    if (const auto found = blocks_.find(key); found != blocks_.end()) return &found->second;
   }
   if (address % sizeof(u32) != 0 || object_.codeAt(address).size() < sizeof(u32)) return nullptr;
   const std::unique_lock guard(lock_);
-  if (const auto found = blocks_.find({address, mode}); found != blocks_.end()) return &found->second;
+  if (const auto found = blocks_.find(key); found != blocks_.end()) return &found->second;
   Block block{.address = address};
-  lower(block, mode);
-  return &(blocks_[{address, mode}] = std::move(block));
+  lower(block, mode, instrumented);
+  return &(blocks_[key] = std::move(block));
 }
 
 void Program::replace(u64 address, u32 mode, Handler handler) {
   const std::unique_lock guard(lock_);
-  std::atomic_ref(blocks_.at({address, mode}).steps.front().run).store(handler, std::memory_order_release);
+  std::atomic_ref(blocks_.at({address, mode, false}).steps.front().run)
+      .store(handler, std::memory_order_release);
 }
 
 const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {
   Program& program = wave.group->dispatch().program;
-  const Block* block = program.block(address, wave.mode);
+  const Block* block = program.block(address, wave.mode, wave.checks != nullptr);
   if (block != nullptr) return block;
   if (address == from.nextAddress()) {
     fail(wave, from, Outcome::BadInstruction, "control", "the wave runs off the end of the code", {},

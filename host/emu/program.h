@@ -4,6 +4,7 @@
 #include <shared_mutex>
 #include <unordered_map>
 
+#include "emu/checks/races/load_roles.h"
 #include "emu/compiled/engines.h"
 #include "emu/step.h"
 #include "object/code_object.h"
@@ -16,27 +17,28 @@ struct Setting;
 class Program {
  public:
   Program(const CodeObject& object, const Kernel& kernel, u64 imageAddress)
-      : object_(object), kernel_(kernel), imageAddress_(imageAddress) {}
+      : loadRoles(object, kernel), object_(object), kernel_(kernel), imageAddress_(imageAddress) {}
 
-  // Null if the address is not in the code.
-  const Block* block(u64 address, u32 mode);
+  // Null if the address is not in the code. An instrumented block has the guards of the checks in it.
+  const Block* block(u64 address, u32 mode, bool instrumented = false);
   u64 imageAddress() const { return imageAddress_; }
   Setting settingFor(u32 mode) const;
   // From now on the handler runs in place of the block's steps. Waves may be running.
   void replace(u64 address, u32 mode, Handler handler);
 
   Engines engines;
+  checks::LoadRoles loadRoles;
 
  private:
   const isa::Instruction& instructionAt(u64 address);
-  void lower(Block& block, u32 mode);
+  void lower(Block& block, u32 mode, bool instrumented);
 
   const CodeObject& object_;
   const Kernel& kernel_;
   u64 imageAddress_;
   std::shared_mutex lock_;
   std::unordered_map<u64, isa::Instruction> instructions_;
-  std::map<std::pair<u64, u32>, Block> blocks_;
+  std::map<std::tuple<u64, u32, bool>, Block> blocks_;
 };
 
 // The block that the wave reaches when `from` sends it to `address`. Stops the launch if there is none.

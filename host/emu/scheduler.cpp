@@ -66,7 +66,7 @@ class Scheduler {
     finishStalled(main);
     warnIfNotResident();
 
-    LaunchResult result{.diagnostics = dispatch_.takeWarnings(), .instructions = main.executed};
+    LaunchResult result{.diagnostics = dispatch_.findings.take(), .instructions = main.executed};
     if (fault_) {
       result.outcome = fault_->outcome;
       result.diagnostics.push_back(std::move(fault_->diagnostic));
@@ -179,13 +179,14 @@ class Scheduler {
                                            target.ldsBytes / std::max(dispatch_.ldsBytes, 1U));
     const u64 resident = groupsOfUnit * target.computeUnits;
     if (fault_ || mostStalledWaves_ / wavesOfGroup < resident) return;
-    dispatch_.addWarning({.severity = Severity::Warning,
-                          .rule = "residency",
-                          .place = dispatch_.object.place(dispatch_.kernel.entryAddress),
-                          .message = fmt::format("{} workgroups of {} waited for later ones, and a {} card "
-                                                 "keeps at most {} resident, so it would hang",
-                                                 mostStalledWaves_ / wavesOfGroup, dispatch_.kernel.name,
-                                                 target.name, resident)});
+    dispatch_.findings.add({dispatch_.kernel.entryAddress, "residency"}, 0, [&] {
+      return Diagnostic{.severity = Severity::Warning,
+                        .place = dispatch_.object.place(dispatch_.kernel.entryAddress),
+                        .message = fmt::format("{} workgroups of {} waited for later ones, and a {} card "
+                                               "keeps at most {} resident, so it would hang",
+                                               mostStalledWaves_ / wavesOfGroup, dispatch_.kernel.name,
+                                               target.name, resident)};
+    });
   }
 
   void startThreads(Worker& leader) {

@@ -10,6 +10,9 @@ namespace gcnkit::emu {
 
 struct Block;
 class Workgroup;
+namespace checks {
+struct WaveChecks;
+}
 
 inline constexpr unsigned kMaxLanes = 64;
 
@@ -54,10 +57,13 @@ struct Wave {
   WaveState state;
   bool watched;        // the search for an endless loop needs `changedMemory`
   bool changedMemory;  // set by stores while watched
+  bool readLds;        // since its last barrier or store to LDS
+  bool observesGlobal;  // the checks want to hear of each access to global memory
   u32 mode;            // the MODE register; code is lowered for its value
   unsigned indexInGroup;
   u64 executed;  // instructions, up to the last turn
   Workgroup* group;
+  checks::WaveChecks* checks;  // null if only bounds are checked, and nothing observes the launch
   std::span<std::byte> lds;
   std::span<std::byte> scratch;  // swizzled: dword d of lane l is at (d * size + l) * 4
   AccessSite sites[kAccessSites];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emu/checks/state.h"
 #include "emu/dispatch.h"
 #include "emu/entry_state.h"
 #include "emu/step.h"
@@ -20,6 +21,18 @@ constexpr u64 kSearchShare = 64;
 constexpr u64 kShortestSearch = 1024;
 
 }  // namespace
+
+struct Workgroup::Storage {
+  Wave wave;
+  std::vector<u32> scratch;
+  std::optional<checks::WaveChecks> checks;
+};
+
+Workgroup::Workgroup(Dispatch& dispatch) : dispatch_(dispatch) {
+  if (dispatch.checks) checks_ = std::make_unique<checks::GroupChecks>(*this);
+}
+
+Workgroup::~Workgroup() = default;
 
 void Workgroup::start(u64 index, bool expectStall) {
   index_ = index;
@@ -39,19 +52,23 @@ void Workgroup::start(u64 index, bool expectStall) {
   signalled_ = barrierPassed_ = 0;
   executed_ = 0;
   nextSearch_ = expectStall ? kShortTurn : kFirstSearch;
+  if (checks_) checks_->start();
 }
 
 void Workgroup::startWave(unsigned index) {
   if (spare_.empty()) spare_.push_back(std::make_unique_for_overwrite<Storage>());
   waves_[index] = std::move(spare_.back());
   spare_.pop_back();
-  auto& [wave, scratch] = *waves_[index];
+  auto& [wave, scratch, checks] = *waves_[index];
   scratch.assign(dispatch_.scratchBytes / sizeof(u32) * dispatch_.kernel.descriptor.waveSize, kJunk);
   wave.group = this;
   wave.indexInGroup = index;
   wave.lds = std::as_writable_bytes(std::span(lds_)).first(dispatch_.ldsBytes);
   wave.scratch = std::as_writable_bytes(std::span(scratch));
+  if (checks_ && !checks) checks.emplace(*checks_, dispatch_);
+  wave.checks = checks ? &*checks : nullptr;
   setEntryState(wave);
+  if (checks_) checks_->startWave(wave);
 }
 
 void Workgroup::runWave(unsigned index, i64 instructions) {
@@ -64,19 +81,26 @@ void Workgroup::runWave(unsigned index, i64 instructions) {
   if (wave.state != WaveState::Ended) return;
   spare_.push_back(std::move(waves_[index]));
   live_ &= ~(1U << index);
+  if (checks_) checks_->ended(index);
   completeBarrierIfDue();
 }
 
 bool Workgroup::signalBarrier(const Wave& wave) {
   const bool first = signalled_ == 0;
   signalled_ |= 1U << wave.indexInGroup;
+  if (checks_) checks_->signalled(wave);
   completeBarrierIfDue();
   return first;
 }
 
 void Workgroup::waitAtBarrier(Wave& wave) {
   const u32 bit = 1U << wave.indexInGroup;
-  if ((barrierPassed_ & bit) == 0) wave.state = WaveState::AtBarrier;
+  wave.readLds = false;
+  if ((barrierPassed_ & bit) == 0) {
+    wave.state = WaveState::AtBarrier;
+  } else if (checks_) {
+    checks_->passedBarrier(wave.indexInGroup);
+  }
   barrierPassed_ &= ~bit;
 }
 
@@ -87,6 +111,7 @@ void Workgroup::completeBarrierIfDue() {
     Wave& wave = waves_[index]->wave;
     if (wave.state == WaveState::AtBarrier) {
       wave.state = WaveState::Running;
+      if (checks_) checks_->passedBarrier(index);
     } else {
       barrierPassed_ |= 1U << index;
     }
@@ -96,20 +121,32 @@ void Workgroup::completeBarrierIfDue() {
 }
 
 Workgroup::Status Workgroup::advance() {
+  if (!checks_) return giveTurns();
+  try {
+    const Status status = giveTurns();
+    if (status == Status::Finished) checks_->finish();
+    return status;
+  } catch (const Fault&) {
+    checks_->finish();  // a race may be the fault's cause
+    throw;
+  }
+}
+
+Workgroup::Status Workgroup::giveTurns() {
   // Stalled groups come back here first, so this tells whether anything has changed for them.
   if (executed_ >= nextSearch_) {
     if (repeatsForever()) return Status::Stalled;
     nextSearch_ = 2 * executed_;
   }
 
-  const u64 before = executed_;
+  bool anyRan = false;
   forEachLane(live_, [&](unsigned index) {
     if (!waves_[index]) startWave(index);
+    anyRan |= waves_[index]->wave.state == WaveState::Running;
     runWave(index, nextSearch_ < kFirstSearch ? kShortTurn : kTurn);
   });
   if (live_ == 0) return Status::Finished;
-  if (executed_ == before)
-    throw endlessFault("deadlock: every wave waits at a barrier that not all have signalled", {});
+  if (!anyRan) throw endlessFault("deadlock: every wave waits at a barrier that not all have signalled", {});
   if (executed_ > dispatch_.settings.instructionBudget) {
     throw endlessFault(fmt::format("the loop seems endless: one workgroup has run over {} instructions",
                                    dispatch_.settings.instructionBudget),
@@ -154,9 +191,12 @@ bool Workgroup::repeatsForever() {
   return !changed && repeated != 0 && (!anyRan || repeated == watched);
 }
 
+std::string Workgroup::describe() const {
+  return fmt::format("workgroup ({}, {}, {}) of {}", id_[0], id_[1], id_[2], dispatch_.kernel.name);
+}
+
 std::string Workgroup::describe(const Wave& wave) const {
-  return fmt::format("wave {} of workgroup ({}, {}, {}) of {}", wave.indexInGroup, id_[0], id_[1], id_[2],
-                     dispatch_.kernel.name);
+  return fmt::format("wave {} of {}", wave.indexInGroup, describe());
 }
 
 Fault Workgroup::stallFault() const {

@@ -11,6 +11,9 @@ namespace gcnkit::emu {
 
 class Dispatch;
 struct Fault;
+namespace checks {
+class GroupChecks;
+}
 
 // The waves of one workgroup, taking turns on one host thread. An object serves many groups in turn.
 class Workgroup {
@@ -21,7 +24,8 @@ class Workgroup {
     Finished,
   };
 
-  explicit Workgroup(Dispatch& dispatch) : dispatch_(dispatch) {}
+  explicit Workgroup(Dispatch& dispatch);
+  ~Workgroup();
 
   // `expectStall` starts the search for a repeating state early.
   void start(u64 index, bool expectStall);
@@ -40,6 +44,7 @@ class Workgroup {
   u64 clock(const Wave& running) const { return executed_ + (turn_ - running.fuel); }
   unsigned liveWaves() const { return __builtin_popcount(live_); }
   unsigned signalledWaves() const { return __builtin_popcount(signalled_); }
+  std::string describe() const;
   std::string describe(const Wave& wave) const;
 
   // s_barrier is a signal and then a wait. Returns whether this wave is the first to signal.
@@ -47,11 +52,9 @@ class Workgroup {
   void waitAtBarrier(Wave& wave);
 
  private:
-  struct Storage {
-    Wave wave;
-    std::vector<u32> scratch;
-  };
+  struct Storage;
 
+  Status giveTurns();
   void startWave(unsigned index);
   void runWave(unsigned index, i64 instructions);
   void completeBarrierIfDue();
@@ -63,6 +66,7 @@ class Workgroup {
   std::array<u32, 3> id_{};
   std::array<u32, 3> size_{};
   std::vector<u32> lds_;
+  std::unique_ptr<checks::GroupChecks> checks_;  // may be null
 
   // A wave has storage only from its first turn to its end, so groups with no barrier stay in the cache.
   std::vector<std::unique_ptr<Storage>> waves_;

@@ -92,6 +92,9 @@ emu::Settings settingsFromEnvironment() {
   settings.threads = countFrom(kThreadsVariable, "--threads", settings.threads, kMaxThreads);
   settings.engine = engineFromEnvironment();
   settings.checks = checksFromEnvironment(settings.engine);
+  settings.globalRaces = variable(kGlobalRacesVariable) == "1";
+  if (settings.globalRaces && settings.checks != emu::Checks::All)
+    throw InputError("--global-races needs --checks all, and the interpreter");
   settings.instructionBudget = countFrom(kBudgetVariable, "--max-instructions", settings.instructionBudget,
                                          std::numeric_limits<std::int64_t>::max());
   return settings;

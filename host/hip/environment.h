@@ -12,6 +12,7 @@ namespace gcnkit::hip {
 inline constexpr const char* kArchVariable = "GCNKIT_ARCH";
 inline constexpr const char* kThreadsVariable = "GCNKIT_THREADS";
 inline constexpr const char* kChecksVariable = "GCNKIT_CHECKS";
+inline constexpr const char* kGlobalRacesVariable = "GCNKIT_GLOBAL_RACES";
 inline constexpr const char* kEngineVariable = "GCNKIT_ENGINE";
 inline constexpr const char* kBudgetVariable = "GCNKIT_MAX_INSTRUCTIONS";
 inline constexpr const char* kJsonVariable = "GCNKIT_JSON";

@@ -58,9 +58,9 @@ Wait Counters::waitOf(const isa::Instruction& instruction) const {
   return wait;
 }
 
-void Counters::addEvents(const Decoded& decoded, CounterUse& use) const {
-  const isa::Effects& effects = decoded.effects;
-  const std::string_view name = decoded.instruction.mnemonic;
+void Counters::addEvents(const isa::Instruction& instruction, const isa::Effects& effects,
+                         CounterUse& use) const {
+  const std::string_view name = instruction.mnemonic;
   const auto add = [&](Counter counter, bool inOrder) {
     use.events[use.eventCount++] = {counter, inOrder, use.writesInOrder};
   };
@@ -72,7 +72,7 @@ void Counters::addEvents(const Decoded& decoded, CounterUse& use) const {
     add(split_ ? Counter::Scalar : Counter::Lds, false);
   } else if (effects.pipe == Pipe::Lds) {
     if (name == "ds_nop") return;
-    use.writesInOrder = decoded.instruction.findModifier("gds") == nullptr;
+    use.writesInOrder = instruction.findModifier("gds") == nullptr;
     add(Counter::Lds, use.writesInOrder);
   } else if (effects.pipe == Pipe::Flat && !target_.has(Feature::GlobalInstructions)) {
     // Here flat is how memory is reached, and compilers wait for it as for a buffer.
@@ -99,13 +99,12 @@ void Counters::addEvents(const Decoded& decoded, CounterUse& use) const {
   }
 }
 
-CounterUse Counters::useBy(const Decoded& decoded) const {
-  const isa::Effects& effects = decoded.effects;
+CounterUse Counters::useBy(const isa::Instruction& instruction, const isa::Effects& effects) const {
   CounterUse use;
   if (effects.pipe == Pipe::VectorAlu) return use;
-  const std::string_view name = decoded.instruction.mnemonic;
-  if (name.starts_with("s_wait")) use.wait = waitOf(decoded.instruction);
-  addEvents(decoded, use);
+  const std::string_view name = instruction.mnemonic;
+  if (name.starts_with("s_wait")) use.wait = waitOf(instruction);
+  addEvents(instruction, effects, use);
   const bool controlsCache =
       effects.isMemory() && effects.writes.empty() && !effects.has(Trait::Load) && !effects.has(Trait::Store);
   use.orders =

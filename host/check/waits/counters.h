@@ -43,7 +43,8 @@ class Counters {
  public:
   explicit Counters(const Target& target);
 
-  CounterUse useBy(const Decoded& decoded) const;
+  CounterUse useBy(const Decoded& decoded) const { return useBy(decoded.instruction, decoded.effects); }
+  CounterUse useBy(const isa::Instruction& instruction, const isa::Effects& effects) const;
   // The hardware issues nothing that would take a counter past this.
   u8 capacity(Counter counter) const { return capacity_[counter]; }
   // The instructions that wait so.
@@ -51,7 +52,7 @@ class Counters {
 
  private:
   Wait waitOf(const isa::Instruction& instruction) const;
-  void addEvents(const Decoded& decoded, CounterUse& use) const;
+  void addEvents(const isa::Instruction& instruction, const isa::Effects& effects, CounterUse& use) const;
 
   const Target& target_;
   bool split_;

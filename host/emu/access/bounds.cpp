@@ -57,9 +57,25 @@ void lookUp(const Wave& wave, AccessSite& site, u64 address) {
 
 void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int lane, u64 address,
                      unsigned bytes) {
-  fail(wave, instruction, Outcome::BadAddress, "bounds",
-       fmt::format("{} is out of bounds: {} bytes at address {:#x}", culprit(instruction, lane), bytes,
-                   address),
+  const Dispatch& dispatch = wave.group->dispatch();
+  const auto message = [&](std::string_view what) {
+    return fmt::format("{} {}: {} bytes at address {:#x}", culprit(instruction, lane), what, bytes, address);
+  };
+  if (const auto nearest = dispatch.memory.nearest(address);
+      nearest && nearest->freed && nearest->holds(address, 1))
+    fail(wave, instruction, Outcome::BadAddress, "bounds", message("uses memory after it was freed"),
+         describeNearest(wave, address, bytes));
+  constexpr u64 kCarry = u64{1} << 32;
+  for (const u64 meant : {address + kCarry, address - kCarry}) {
+    const std::optional<Allocation> buffer = dispatch.memory.find(meant);
+    if (!buffer) continue;
+    fail(wave, instruction, Outcome::BadAddress, "bounds", message("is out of bounds"),
+         fmt::format("that is 4 GiB {} byte {} of {}, so a {} was dropped from the pointer's low dword",
+                     meant > address ? "below" : "above", meant - buffer->address, nameOf(wave, *buffer),
+                     meant > address ? "carry" : "borrow or a sign"),
+         "add offsets to a pointer in 64 bits, carrying into its high dword");
+  }
+  fail(wave, instruction, Outcome::BadAddress, "bounds", message("is out of bounds"),
        describeNearest(wave, address, bytes));
 }
 

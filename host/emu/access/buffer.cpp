@@ -7,6 +7,7 @@
 
 #include "emu/access/buffer_resource.h"
 #include "emu/access/scratch.h"
+#include "emu/checks/hooks.h"
 #include "emu/fault.h"
 
 namespace gcnkit::emu {
@@ -104,7 +105,10 @@ class GeneralAccess {
          fmt::format("the resource of {} is not a buffer: its last dword, {:#010x}, gives the type {}",
                      transfer.instruction->mnemonic, wave.file[address.resource + 3], buffer.type));
   }
+  const bool observed = wave.observesGlobal;
+  wave.observesGlobal |= wave.checks != nullptr && pointsIntoScratch(wave, buffer.base);
   GeneralAccess(wave, address, buffer, transfer).run(wave.exec());
+  wave.observesGlobal = observed;
 }
 
 }  // namespace
@@ -112,6 +116,7 @@ class GeneralAccess {
 void BufferAddress::run(Wave& wave, const Transfer& transfer) const {
   const u64 lanes = wave.exec();
   if (lanes == 0) return;
+  if (wave.checks != nullptr) checks::onResource(wave, *transfer.instruction, wave.file + resource);
   if (index != 0 || formatted) return runGeneral(wave, *this, transfer);
   const BufferResource buffer(wave.file + resource, generation, false);
   const u32 skipped = scalarOffset.read32(wave);

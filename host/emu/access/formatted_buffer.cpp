@@ -5,6 +5,7 @@
 #include "emu/access/buffer.h"
 #include "emu/access/buffer_resource.h"
 #include "emu/access/half_load.h"
+#include "emu/checks/hooks.h"
 #include "emu/fault.h"
 #include "isa/buffer_components.h"
 
@@ -134,6 +135,7 @@ void FormattedAccess::operator()(Wave& wave) const {
   }
   const Conversion conversion(wave, *this, unbound ? isa::BufferFormat{} : used,
                               typed ? kIdentitySelects : resource[3]);
+  if (unbound && wave.checks != nullptr) checks::onResource(wave, *raw.instruction, resource);
   if (!loads) conversion.store();
   if (!unbound) address.run(wave, raw.withBytes(used.bytes()));
   if (loads) conversion.load();

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "emu/access/bounds.h"
 #include "emu/access/transfer.h"
+#include "emu/checks/hooks.h"
 #include "emu/dispatch.h"
 #include "emu/fault.h"
 #include "emu/workgroup.h"
@@ -120,6 +122,13 @@ void Transfer::toScratch(Wave& wave, u64 base, const u32* offsets, u32 immediate
     });
   }
 
+  if (wave.checks != nullptr) {
+    const bool uniform = offsets == kZeroOffsets;
+    checks::onScratch(wave, *this,
+                      {(skipped >> std::countr_zero(wave.size)) + (uniform ? immediate : 0),
+                       uniform ? offsets : sums, lanes},
+                      uniform ? Extent{0, 0, extent.pattern} : extent);
+  }
   if (extent.lowest == extent.highest && (base | extent.lowest | bytes) % sizeof(u32) == 0 &&
       direction != isa::Direction::Atomic && !wave.watched) {
     return moveRows(wave, *this, base + extent.lowest * wave.size, lanes);

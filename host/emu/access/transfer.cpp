@@ -6,6 +6,7 @@
 
 #include "emu/access/bounds.h"
 #include "emu/access/scratch.h"
+#include "emu/checks/hooks.h"
 #include "emu/lowering.h"
 
 namespace gcnkit::emu {
@@ -55,6 +56,13 @@ template <unsigned kSize>
     __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset));
 }
 
+[[gnu::always_inline]] inline void moveGlobal(Wave& wave, const Transfer& transfer,
+                                              const LaneAddresses& addresses, Pattern pattern) {
+  if (wave.observesGlobal) [[unlikely]]
+    checks::onGlobal(wave, transfer, addresses);
+  transfer.move(wave, addresses, pattern);
+}
+
 constexpr auto kDwordOffsets = [] {
   std::array<u32, kMaxLanes> offsets{};
   for (unsigned lane = 0; lane < kMaxLanes; ++lane) offsets[lane] = lane * sizeof(u32);
@@ -82,7 +90,7 @@ template <unsigned kSize>
   if (__builtin_reduce_or(differences) != 0) return false;
   site.lastAddress = address;
   prefetchAhead(site, kSpan);
-  transfer.move(wave, {address, kDwordOffsets.data(), kAll}, Pattern::Contiguous);
+  moveGlobal(wave, transfer, {address, kDwordOffsets.data(), kAll}, Pattern::Contiguous);
   return true;
 }
 
@@ -107,7 +115,7 @@ template <unsigned kSize>
   alignas(64) u32 addresses[kMaxLanes];
   addToLanes(wave, addresses, offsets, immediate);
   checkLds(wave, *transfer.instruction, addresses, lanes, transfer.bytes, wave.lds.size());
-  transfer.move(wave, {reinterpret_cast<u64>(wave.lds.data()), addresses, lanes}, Pattern::Scattered);
+  transfer.toLds(wave, addresses, 0, lanes);
 }
 
 [[gnu::always_inline]] inline void checkAndMove(Wave& wave, const Transfer& transfer,
@@ -121,7 +129,7 @@ template <unsigned kSize>
     site.stride = first - std::exchange(site.lastAddress, first);
     prefetchAhead(site, span);
   }
-  transfer.move(wave, addresses, extent.pattern);
+  moveGlobal(wave, transfer, addresses, extent.pattern);
 }
 
 // The usual 64-bit addresses: every lane is active, and has the same high dword, which is no aperture's.
@@ -215,6 +223,8 @@ void Transfer::toLds(Wave& wave, const u32* offsets, u32 immediate, u64 lanes) c
   const Extent extent = extentOf(wave, offsets, lanes, bytes);
   if (u64{extent.highest} + immediate + bytes > wave.lds.size()) [[unlikely]]
     return toLdsWrapping(wave, *this, offsets, immediate, lanes);
+  wave.readLds = direction == isa::Direction::Load;
+  if (wave.checks != nullptr) checks::onLds(wave, *this, {immediate, offsets, lanes}, extent);
   move(wave, {reinterpret_cast<u64>(wave.lds.data()) + immediate, offsets, lanes}, extent.pattern);
 }
 

@@ -32,13 +32,14 @@ void Engines::compileNatively(Dispatch& dispatch) {
       native_ = std::make_unique<NativeKernel>(dispatch);
       isNative_ = true;
     } catch (const Untranslatable& why) {
-      dispatch.addWarning(fallbackNote(dispatch, "native", why));
+      dispatch.findings.add({dispatch.kernel.entryAddress, "engine"}, 0,
+                            [&] { return fallbackNote(dispatch, "native", why); });
     }
   });
 }
 
 void Engines::promoteIfLong(Dispatch& dispatch, u64 executed, double started) {
-  if (dispatch.settings.engine != Engine::Automatic || dispatch.settings.checks != Checks::Bounds) return;
+  if (dispatch.settings.engine != Engine::Automatic || dispatch.settings.instrumented()) return;
   const auto done = static_cast<double>(executed);
   if (done >= kWorthCompiling || done * (1 - started) >= kWorthCompiling * started) compileNatively(dispatch);
 }

@@ -14,7 +14,9 @@ using isa::Operand;
 constexpr u32 kIndexModeMask = 0xff;
 constexpr unsigned kIndexModeEnables = 12;
 
-isa::RegisterIndex indexOf(const Lowering& lowering, IndexedOperand which) {
+}  // namespace
+
+isa::RegisterIndex registerIndexOf(const Lowering& lowering, IndexedOperand which) {
   const std::string_view name = lowering.name().substr(2);
   const bool destination = which == IndexedOperand::Destination;
   if (name.starts_with("movrelsd_2") || name.starts_with("swaprel")) return {0x3ff, destination ? 16U : 0U};
@@ -24,12 +26,16 @@ isa::RegisterIndex indexOf(const Lowering& lowering, IndexedOperand which) {
   return {kIndexModeMask, 0, 1U << (kIndexModeEnables + static_cast<unsigned>(which))};
 }
 
+namespace {
+
 // An operand whose register is known only at run time. Past the end of its registers, a card reads register 0
 // and drops a write. So does this, with a warning.
 class IndexedRegister {
  public:
   IndexedRegister(const Lowering& lowering, const Operand& operand, IndexedOperand which)
-      : instruction_(&lowering.instruction), index_(indexOf(lowering, which)), vector_(operand.isVector()) {
+      : instruction_(&lowering.instruction),
+        index_(registerIndexOf(lowering, which)),
+        vector_(operand.isVector()) {
     if (vector_) {
       base_ = lowering.vectorSlot(operand);
       largest_ = lowering.setting.descriptor.vgprs - operand.index - operand.count;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emu/lowering.h"
+#include "isa/parts.h"
 
 // Two things can change where a vector instruction's operands are: DPP and GPR indexing.
 namespace gcnkit::emu {
@@ -14,6 +15,7 @@ RoutedSource applyDpp(Lowering& lowering, LaneArgument source, unsigned dwords);
 
 // While MODE's GPR_IDX_EN is set, M0 offsets the VGPR operands that it selects.
 enum class IndexedOperand { Source0, Source1, Source2, Destination };
+isa::RegisterIndex registerIndexOf(const Lowering& lowering, IndexedOperand which);
 LaneArgument readIndexed(Lowering& lowering, const isa::Operand& operand, IndexedOperand which);
 void writeIndexed(Lowering& lowering, const isa::Operand& operand, Slot rows, Slot mask);
 

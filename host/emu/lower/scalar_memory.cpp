@@ -1,5 +1,6 @@
 
 #include "emu/access/bounds.h"
+#include "emu/checks/hooks.h"
 #include "emu/fault.h"
 #include "emu/lower/memory.h"
 
@@ -47,6 +48,9 @@ void emitLoad(Lowering& lowering, const CheckedAddress& address, Slot result) {
     } else if (range.bytes != 0) {
       std::memcpy(&value, address.check(wave, range, true), range.bytes);
     }
+    if (wave.checks != nullptr && range.bytes != 0)
+      checks::onScalarLoad(wave, *address.instruction, result, range.address, range.bytes,
+                           wave.sites[address.site]);
     if constexpr (sizeof value < sizeof(u32)) {
       wave.file[result] = static_cast<u32>(value);  // NOLINT(bugprone-signed-char-misuse)
     } else {
@@ -82,8 +86,7 @@ void emitWrite(Lowering& lowering, const MemoryAccess& access, const CheckedAddr
     for (unsigned dword = 0; dword < count; ++dword) rows[dword * kRow] = wave.file[registers + dword];
     if (whole || (range.bytes != 0 && transfer.direction == Direction::Store)) {
       address.check(wave, range, false);
-      (whole ? transfer : transfer.withBytes(range.bytes))
-          .move(wave, {range.address, kZeroOffsets, 1}, Pattern::Scattered);
+      (whole ? transfer : transfer.withBytes(range.bytes)).toGlobal(wave, {range.address, kZeroOffsets, 1});
     }
     for (unsigned dword = 0; dword < returned; ++dword)
       wave.file[registers + dword] = whole ? rows[dword * kRow] : 0;

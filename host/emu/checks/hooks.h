@@ -1,0 +1,21 @@
+#pragma once
+
+#include "emu/access/transfer.h"
+
+// What the memory instructions tell the checks and the observers, if Wave::checks is set. Each is called once
+// the addresses are known to be good, and before the data moves.
+namespace gcnkit::emu::checks {
+
+// Only while Wave::observesGlobal is set, which keeps the usual access free.
+void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses);
+// In these two the addresses start at 0, in LDS or in a work-item's scratch, and their base is added in 32
+// bits. The extent is that of the offsets.
+void onLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
+void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
+// The load may run past the end of its allocation.
+void onScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result, u64 address, unsigned bytes,
+                  const AccessSite& allocation);
+// Before a buffer instruction uses these four words.
+void onResource(Wave& wave, const isa::Instruction& instruction, const u32* words);
+
+}  // namespace gcnkit::emu::checks

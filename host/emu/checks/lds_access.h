@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "emu/access/transfer.h"
+
+namespace gcnkit::emu::checks {
+
+// LDS in up to 64 equal parts, so that one word can say roughly where something is.
+class Zones {
+ public:
+  explicit Zones(u32 ldsBytes) : shift_(std::bit_width(std::max(ldsBytes, 4096U) - 1) - 6) {}
+
+  u32 bytes() const { return 1U << shift_; }
+  u64 of(u32 first, u32 end) const {
+    return ~u64{0} << (first >> shift_) & ~u64{0} >> (63 - ((end - 1) >> shift_));
+  }
+
+ private:
+  unsigned shift_;
+};
+
+// Where one instruction's lanes are in LDS.
+struct LdsPlaces {
+  const u32* offsets;
+  u64 lanes;
+  u64 zones;
+  u32 immediate;
+  u32 first;  // the lowest byte
+  u32 end;
+  u8 bytes;  // of each lane
+  Pattern pattern;
+
+  u32 address(unsigned lane) const {
+    if (pattern == Pattern::Scattered) return offsets[lane] + immediate;
+    return first + (pattern == Pattern::Contiguous ? lane * bytes : 0);
+  }
+};
+
+}  // namespace gcnkit::emu::checks

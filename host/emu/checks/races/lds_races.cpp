@@ -1,0 +1,147 @@
+#include "emu/checks/races/lds_races.h"
+
+#include "emu/checks/races/report_race.h"
+#include "emu/checks/state.h"
+#include "emu/dispatch.h"
+#include "emu/program.h"
+#include "emu/workgroup.h"
+
+namespace gcnkit::emu::checks {
+namespace {
+
+constexpr std::size_t kMostKnownPatterns = 4096;
+
+u64 mix(u64 hash, u64 value) {
+  const auto product = static_cast<unsigned __int128>(hash ^ value) * 0x9e3779b97f4a7c15;
+  return static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
+}
+
+u64 hashOfOffsets(const LdsPlaces& places, unsigned waveSize) {
+  Chunk sums = 0;
+  for (unsigned first = 0; first < waveSize; first += kChunkLanes) {
+    const Chunk offsets = loadChunk(places.offsets + first) & bitCast<Chunk>(testsOf(places.lanes, first));
+    const Chunk mixed = (offsets ^ (kLaneInChunk + first) << 20) * 0x85ebca6b;
+    sums += (mixed ^ mixed >> 15) * 0xc2b2ae35;
+  }
+  return __builtin_reduce_add(bitCast<u64 __attribute__((ext_vector_type(kChunkLanes / 2)))>(sums));
+}
+
+// It does not depend on the order of the accesses.
+u64 hashOf(const Epoch& epoch, u64 zones, unsigned waveSize) {
+  u64 sum = 0;
+  for (const LoggedAccess& access : epoch.log()) {
+    if ((access.places.zones & zones) == 0) continue;
+    const LdsPlaces places = epoch.placesOf(access);
+    const Actor& actor = access.actor;
+    u64 hash =
+        mix(actor.instruction->address << 8 | actor.wave << 1 | actor.examined, u64{places.first} << 40);
+    if (places.pattern == Pattern::Scattered)
+      hash = mix(mix(hash, places.lanes), hashOfOffsets(places, waveSize));
+    sum += mix(hash, places.end);
+  }
+  return sum;
+}
+
+}  // namespace
+
+void LdsRaces::start(unsigned waves) {
+  for (Stage& stage : stages_) {
+    stage.epoch.clear();
+    stage.signalled = 0;
+  }
+  live_ = ~0U >> (kMaxWaves - waves);
+  ahead_ = 0;
+  std::fill_n(counts_.begin(), waves, nullptr);
+}
+
+void LdsRaces::add(const Wave& wave, const Transfer& transfer, const LdsPlaces& places, Queue queue) {
+  const unsigned index = wave.indexInGroup;
+  const Counts& counts = wave.checks->counts;
+  counts_[index] = &counts;
+  Stage& stage = stageOf(index);
+  if (stage.epoch.isFull()) fold(stage, wave);
+  stage.epoch.add({.instruction = transfer.instruction,
+                   .time = ++time_,
+                   .wave = static_cast<u8>(index),
+                   .direction = transfer.direction,
+                   .returns = transfer.returned != 0,
+                   .queue = queue},
+                  places, counts.issued[queue], wave.file + transfer.data, wave.size);
+}
+
+void LdsRaces::fold(Stage& stage, const Wave& wave) {
+  examine(stage.epoch);
+  std::array<Counts, kMaxWaves> counts;
+  for (unsigned index = 0; index < group_.waveCount(); ++index) {
+    if ((stage.signalled >> index & 1) != 0) {
+      counts[index] = stage.signals[index].counts;
+    } else if (counts_[index] != nullptr) {
+      counts[index] = *counts_[index];
+    } else {
+      std::ranges::fill(counts[index].landed, std::numeric_limits<i64>::max());
+    }
+  }
+  stage.epoch.fold(counts, wave.lds, wave.size);
+}
+
+void LdsRaces::signalled(const Wave& wave, const isa::Instruction& barrier) {
+  Stage& stage = stageOf(wave.indexInGroup);
+  stage.signalled |= 1U << wave.indexInGroup;
+  stage.signals[wave.indexInGroup] = {wave.checks->counts, &barrier};
+}
+
+void LdsRaces::passedBarrier(unsigned wave) {
+  if ((ahead_ >> wave & 1) != 0) closeOldest();
+  ahead_ |= 1U << wave;
+  if ((live_ & ~ahead_) == 0) closeOldest();
+}
+
+void LdsRaces::ended(unsigned wave) {
+  live_ &= ~(1U << wave);
+  counts_[wave] = nullptr;
+  if (ahead_ != 0 && (live_ & ~ahead_) == 0) closeOldest();
+}
+
+void LdsRaces::finish() {
+  if (ahead_ != 0) closeOldest();
+  examine(stages_[oldest_].epoch);
+}
+
+// What a wave had not finished when it signalled belongs to the next epoch too.
+void LdsRaces::closeOldest() {
+  Stage& stage = stages_[oldest_];
+  oldest_ ^= 1;
+  ahead_ = 0;
+  examine(stage.epoch);
+  for (const LoggedAccess& access : stage.epoch.log()) {
+    const Signal& signal = stage.signals[access.actor.wave];
+    if ((stage.signalled >> access.actor.wave & 1) == 0 ||
+        !signal.counts.isPending(access.actor.queue, access.number))
+      continue;
+    Actor actor = access.actor;
+    actor.outranBarrier = signal.barrier;
+    actor.afterSignal = access.number > signal.counts.issued[actor.queue];
+    actor.examined = true;
+    stages_[oldest_].epoch.addFrom(stage.epoch, access, actor, group_.dispatch().kernel.descriptor.waveSize);
+  }
+  stage.epoch.clear();
+  stage.signalled = 0;
+}
+
+void LdsRaces::examine(const Epoch& epoch) {
+  const u64 zones = epoch.contestedZones();
+  if (zones == 0) return;
+  Dispatch& dispatch = group_.dispatch();
+  const bool whole = epoch.folded().empty();
+  const u64 hash = whole ? hashOf(epoch, zones, dispatch.kernel.descriptor.waveSize) : 0;
+  if (const auto known = known_.find(hash); whole && known != known_.end()) {
+    for (const Race& race : known->second) reportRace(group_, race);
+    return;
+  }
+  Verdict verdict = findRaces(epoch, zones, dispatch.program.loadRoles);
+  for (const Race& race : verdict.races) reportRace(group_, race);
+  if (known_.size() == kMostKnownPatterns) known_.clear();
+  if (whole && verdict.alwaysHolds) known_.emplace(hash, std::move(verdict.races));
+}
+
+}  // namespace gcnkit::emu::checks

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "emu/checks/races/find_races.h"
+
+namespace gcnkit::emu::checks {
+
+// Logs a workgroup's accesses to LDS, and looks for races among those of each epoch once it is over. So the
+// order in which the waves ran makes no difference.
+class LdsRaces {
+ public:
+  explicit LdsRaces(const Workgroup& group) : group_(group) {}
+
+  void start(unsigned waves);
+  // `queue` is the one in which the access waits to finish.
+  void add(const Wave& wave, const Transfer& transfer, const LdsPlaces& places, Queue queue);
+  void signalled(const Wave& wave, const isa::Instruction& barrier);
+  void passedBarrier(unsigned wave);
+  void ended(unsigned wave);
+  // When the group has ended or been stopped.
+  void finish();
+
+ private:
+  struct Signal {
+    Counts counts;
+    const isa::Instruction* barrier;
+  };
+  struct Stage {
+    Epoch epoch;
+    u32 signalled = 0;
+    std::array<Signal, kMaxWaves> signals;
+  };
+
+  Stage& stageOf(unsigned wave) { return stages_[oldest_ ^ (ahead_ >> wave & 1)]; }
+  void fold(Stage& stage, const Wave& wave);
+  void closeOldest();
+  void examine(const Epoch& epoch);
+
+  const Workgroup& group_;
+  // With split barriers, some waves may be in the next epoch while others have signalled but not yet waited.
+  std::array<Stage, 2> stages_;
+  unsigned oldest_ = 0;
+  // A bit for each wave.
+  u32 live_ = 0;
+  u32 ahead_ = 0;
+  std::array<const Counts*, kMaxWaves> counts_{};  // of the live waves that have reached LDS
+  u64 time_ = 0;
+  // Loops and workgroups repeat their accesses, so each pattern is examined once. The key is its hash.
+  std::unordered_map<u64, std::vector<Race>> known_;
+};
+
+}  // namespace gcnkit::emu::checks

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "isa/types.h"
+#include "object/code_object.h"
+
+namespace gcnkit::check {
+class Graph;
+}
+
+namespace gcnkit::emu::checks {
+
+// An acquiring or relaxed atomic load of LDS compiles to a plain one. Only the code around it tells them
+// apart.
+struct LoadRole {
+  bool polls = false;         // a loop repeats it, at one address, until its value lets the wave out
+  bool steersAtomic = false;  // its value is an atomic's data, or decides whether one happens
+};
+
+// Of one kernel. Nothing is worked out until a load conflicts with another wave's access.
+class LoadRoles {
+ public:
+  LoadRoles(const CodeObject& object, const Kernel& kernel);
+  ~LoadRoles();
+
+  // Of a load, or an atomic that returns a value.
+  LoadRole of(u64 address);
+
+ private:
+  const CodeObject& object_;
+  const Kernel& kernel_;
+  std::mutex lock_;
+  std::unique_ptr<check::Graph> graph_;
+  std::map<u64, LoadRole> known_;
+};
+
+}  // namespace gcnkit::emu::checks
