@@ -31,7 +31,7 @@ struct Settings {
   Engine engine = Engine::Automatic;
   std::uint64_t instructionBudget = kDefaultInstructionBudget;  // of one workgroup
   std::uint32_t stackBytes = 1024;  // of scratch for each work-item, if a kernel's stack is dynamic
-  bool globalRaces = false;  // also look for races between workgroups, which is slow
+  bool globalRaces = false;         // also look for races between workgroups, which is slow
   Observer* observer = nullptr;
 
   // Whether the code is lowered with guards, which only the interpreter can run.

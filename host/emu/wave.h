@@ -55,11 +55,11 @@ struct Wave {
   u64 partialLanes;  // that the result in kPartialRows is for
   unsigned size;
   WaveState state;
-  bool watched;        // the search for an endless loop needs `changedMemory`
-  bool changedMemory;  // set by stores while watched
-  bool readLds;        // since its last barrier or store to LDS
+  bool watched;         // the search for an endless loop needs `changedMemory`
+  bool changedMemory;   // set by stores while watched
+  bool readLds;         // since its last barrier or store to LDS
   bool observesGlobal;  // the checks want to hear of each access to global memory
-  u32 mode;            // the MODE register; code is lowered for its value
+  u32 mode;             // the MODE register; code is lowered for its value
   unsigned indexInGroup;
   u64 executed;  // instructions, up to the last turn
   Workgroup* group;

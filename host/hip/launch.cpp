@@ -56,11 +56,12 @@ emu::Launch shapeOf(const Request& request, const Kernel& kernel) {
   return launch;
 }
 
-// A warning is given once for each place: its message may hold addresses that change with each launch.
-void reportFor(const Function& function, const Diagnostic& diagnostic) {
-  if (diagnostic.severity == Severity::Error) {
-    markCheckerError();
-  } else {
+// What stops no launch is said once for each place: its message may hold addresses that change with each
+// launch.
+void reportFor(const Function& function, const Diagnostic& diagnostic, bool stopped = false) {
+  const bool error = diagnostic.severity == Severity::Error;
+  if (error) markCheckerError();
+  if (!error || !stopped) {
     const auto& place = diagnostic.place;
     const std::string where =
         place ? fmt::format("{}+{}", place->symbol, place->offset) : function.kernel->name;
@@ -105,6 +106,14 @@ std::span<const std::byte> argumentsFromExtra(void** extra, const Function& func
                          .rule = "arguments",
                          .message = fmt::format("{} {}; the rest hold junk", kernel.name, shortfall)});
   }
+  // A host's struct may end in padding.
+  if (constexpr std::size_t kLargestPadding = 15;
+      given > std::max<std::size_t>(needed, kernel.metadata.kernargBytes) + kLargestPadding) {
+    reportFor(function, {.severity = Severity::Warning,
+                         .rule = "arguments",
+                         .message = fmt::format("{} takes {} bytes of arguments, and the host passes {}",
+                                                kernel.name, needed, given)});
+  }
   // ROCm copies the arguments that the metadata lists, and nothing past them.
   if (given > 0 && kernel.metadata.arguments.empty() && kernel.metadata.kernargBytes > 0) {
     reportFor(function, {.severity = Severity::Warning,
@@ -141,7 +150,8 @@ hipError_t codeOf(emu::Outcome outcome) {
 }
 
 void conclude(const emu::LaunchResult& result, const Function& function) {
-  for (const Diagnostic& diagnostic : result.diagnostics) reportFor(function, diagnostic);
+  for (const Diagnostic& diagnostic : result.diagnostics)
+    reportFor(function, diagnostic, result.outcome != emu::Outcome::Done);
   const hipError_t code = codeOf(result.outcome);
   require(result.outcome != emu::Outcome::BadLaunch, code);
   // On a card the launch has long returned when a kernel faults. The first fault waits to be collected.

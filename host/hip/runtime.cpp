@@ -53,3 +53,8 @@ std::optional<Located> locate(const void* pointer) {
 }
 
 }  // namespace gcnkit::hip
+
+// For a benchmark that compares settings in one process. No launch may be running.
+extern "C" [[gnu::visibility("default")]] hipError_t gcnkitReadSettings() {
+  return gcnkit::hip::api([] { gcnkit::hip::runtime().settings = gcnkit::hip::settingsFromEnvironment(); });
+}

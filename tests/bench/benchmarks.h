@@ -13,5 +13,7 @@ void addRuntimeCosts();
 void addSweep();
 // check/ and growth/
 void addStaticChecks();
+// These change the runtime's settings, so they come last.
+void addChecks();
 
 }  // namespace gcnkit::bench

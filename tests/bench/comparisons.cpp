@@ -1,7 +1,9 @@
 // Runs each workload on the emulator and on the host.
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <stdexcept>
 
@@ -15,6 +17,7 @@ namespace {
 
 constexpr unsigned kGroupSize = 256;
 constexpr int kPairs = 5;
+constexpr double kChecksGoal = 1.5;
 constexpr double kSpeedUpGoal = 1.8;
 constexpr double kExtraMegabytesGoal = 100;
 
@@ -115,6 +118,26 @@ void measureRatio(benchmark::State& state, const Workload& workload, const Build
   if (workload.goal) state.counters["at_most"] = *workload.goal;
 }
 
+void useChecks(const char* checks) {
+  static const auto readSettings =
+      reinterpret_cast<hipError_t (*)()>(dlsym(RTLD_DEFAULT, "gcnkitReadSettings"));
+  if (readSettings == nullptr) throw std::runtime_error("needs the emulator");
+  setenv("GCNKIT_CHECKS", checks, 1);
+  hipCall(readSettings(), "gcnkitReadSettings");
+}
+
+void measureChecks(benchmark::State& state, const Workload& workload, const Build& build) {
+  const Pair pair(workload, build);
+  const auto with = [&](const char* checks) {
+    useChecks(checks);
+    return cpuSeconds([&] { pair.emulate(); });
+  };
+  setenv("GCNKIT_ENGINE", "interp", 1);  // or a long launch with only the bounds checked would be compiled
+  with("bounds");
+  compare(state, {[&] { return with("all"); }, [&] { return with("bounds"); }});
+  state.counters["at_most"] = kChecksGoal;
+}
+
 void measureSpeedUp(benchmark::State& state, const Workload& workload, const Build& build) {
   useCpus(2);
   const Pair pair(workload, build);
@@ -152,6 +175,12 @@ void addComparisons() {
   }
   for (const Workload& workload : workloads) {
     if (workload.goal) add("threads", kPairs, measureSpeedUp, workload, workload.builds.front());
+  }
+}
+
+void addChecks() {
+  for (const Workload& workload : allWorkloads()) {
+    for (const Build& build : workload.builds) add("checks", kPairs, measureChecks, workload, build);
   }
 }
 

@@ -20,6 +20,7 @@ const std::map<std::string, const char*> kHeadings = {
     {"growth", "Time to check one instruction of a kernel ten times as long, over that of the shorter"},
     {"memory", "Peak memory of this process beyond its buffers, in MB"},
     {"ratio", "Emulated time over native time, on one thread"},
+    {"checks", "Emulated time with all checks over that with --checks bounds, on one thread"},
     {"threads", "Emulated time on one thread over that on two"},
     {"sweep", "Nanoseconds of emulation for one instruction of a wave, slowest first"},
 };
@@ -99,6 +100,7 @@ int main(int argc, char** argv) try {
   gcnkit::bench::addRuntimeCosts();
   gcnkit::bench::addStaticChecks();
   gcnkit::bench::addSweep();
+  gcnkit::bench::addChecks();
   gcnkit::bench::Tables tables;
   if (benchmark::RunSpecifiedBenchmarks(&tables) == 0) return 2;
   return tables.failed ? 1 : 0;

@@ -135,6 +135,15 @@ std::vector<Case> readCases(const std::filesystem::path& file) {
   return {cases.begin() + 1, cases.end()};
 }
 
+std::vector<Case> readCaseFolder(const std::filesystem::path& folder) {
+  std::vector<Case> all;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() != ".s") continue;
+    for (Case& one : readCases(entry.path())) all.push_back(std::move(one));
+  }
+  return all;
+}
+
 bool selects(const std::vector<std::string>& targets, const Target& target) {
   bool selected = targets.empty() || targets.front().starts_with('!');
   for (const std::string& word : targets) {

@@ -33,6 +33,7 @@ struct Case {
 };
 
 std::vector<Case> readCases(const std::filesystem::path& file);
+std::vector<Case> readCaseFolder(const std::filesystem::path& folder);
 // Whether a list of names, ranges and features takes in the target.
 bool selects(const std::vector<std::string>& targets, const Target& target);
 

@@ -4,7 +4,7 @@
 
 #include "check/verdict.h"
 #include "emu/device.h"
-#include "isa/types.h"
+#include "emu/observer.h"
 #include "object/clang.h"
 
 namespace gcnkit::test {
@@ -19,7 +19,9 @@ constexpr u64 kBufferBytes = 4 * kPage;
 // The N of an option NAME=N.
 u32 numberOf(const Case& one, const std::string& name, u32 otherwise) {
   const auto found = one.options.lower_bound(name + '=');
-  return found != one.options.end() && found->starts_with(name + '=') ? std::stoul(found->substr(name.size() + 1)) : otherwise;
+  return found != one.options.end() && found->starts_with(name + '=')
+             ? std::stoul(found->substr(name.size() + 1))
+             : otherwise;
 }
 
 Case declared(Case one, const Target& target) {
@@ -34,7 +36,7 @@ Case declared(Case one, const Target& target) {
 }
 
 LaunchResult run(emu::Device& device, const emu::Module& module, const Kernel& kernel, const Case& one,
-                 emu::Checks checks) {
+                 emu::Checks checks, emu::Observer* observer = nullptr) {
   emu::Memory& memory = device.memory();
   std::byte* buffer = memory.allocate(kBufferBytes, emu::MemoryKind::Device);
   std::byte* small = memory.allocate(sizeof(u32), emu::MemoryKind::Device);
@@ -48,10 +50,29 @@ LaunchResult run(emu::Device& device, const emu::Module& module, const Kernel& k
        .groupSize = {size, 1, 1},
        .dynamicLdsBytes = numberOf(one, "dynamic-lds", 0),
        .arguments = std::as_bytes(std::span(arguments)).first(numberOf(one, "passed", sizeof arguments))},
-      {.threads = 1, .checks = checks, .globalRaces = checks == emu::Checks::All && one.options.contains("global-races")});
+      {.threads = 1,
+       .checks = checks,
+       .globalRaces = checks == emu::Checks::All && one.options.contains("global-races"),
+       .observer = observer});
   memory.release(buffer);
   memory.release(small);
   return result;
+}
+
+struct Follower : emu::Observer {
+  u64 instructions = 0;
+
+  bool followsInstructions() const override { return true; }
+  void beforeInstruction(const emu::Wave&, const isa::Instruction&) override { ++instructions; }
+};
+
+std::vector<std::string> summaryOf(const LaunchResult& result) {
+  std::vector<std::string> lines;
+  lines.reserve(result.diagnostics.size());
+  for (const Diagnostic& diagnostic : result.diagnostics)
+    lines.push_back(fmt::format("{} at {}, {} times", diagnostic.rule,
+                                diagnostic.place.value_or(SourcePlace{}).offset, diagnostic.count));
+  return lines;
 }
 
 // A case marks the line that calls one of the prelude's macros.
@@ -74,12 +95,13 @@ void runBatch(const AssemblyOptions& options, unsigned waveSize) {
   pointers.reserve(cases.size());
   for (const Case& one : cases) pointers.push_back(&one);
   const Batch batch = writeBatch(pointers, options);
-  const std::string prelude = fmt::format("WAVE = {}\nRAW = {}\nARCHITECTED = {:d}\n.include \"{}/prelude.inc\"\n", waveSize,
-                                          target.rawBufferWord3, target.has(Feature::ArchitectedScratch), kFolder);
+  const std::string prelude =
+      fmt::format("WAVE = {}\nRAW = {}\nARCHITECTED = {:d}\n.include \"{}/prelude.inc\"\n", waveSize,
+                  target.rawBufferWord3, target.has(Feature::ArchitectedScratch), kFolder);
   const ScratchFolder folder;
   emu::Device device(options.target);
-  const auto module = device.load(
-      CodeObject::parse(assemble(folder.write("cases.s", prelude + batch.source), options).codeObject, "cases"));
+  const auto module = device.load(CodeObject::parse(
+      assemble(folder.write("cases.s", prelude + batch.source), options).codeObject, "cases"));
 
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const Case& one = cases[index];
@@ -87,13 +109,20 @@ void runBatch(const AssemblyOptions& options, unsigned waveSize) {
     const Kernel& kernel = *module->object().findKernel(fmt::format("k{}", index));
     LaunchResult result = run(device, *module, kernel, one, emu::Checks::All);
     std::ranges::for_each(result.diagnostics, keepOutermostLines);
-    Verdict(one, batch.headingLines[index] + std::ranges::count(prelude, '\n'), result.diagnostics).expectOn(target);
+    Verdict(one, batch.headingLines[index] + std::ranges::count(prelude, '\n'), result.diagnostics)
+        .expectOn(target);
     const bool stops = one.options.contains("stops");
     EXPECT_EQ(result.outcome != emu::Outcome::Done, stops);
 
     const LaunchResult bounds = run(device, *module, kernel, one, emu::Checks::Bounds);
     EXPECT_EQ(bounds.diagnostics.size(), stops ? 1 : 0) << "with only the bounds checked";
     EXPECT_EQ(bounds.instructions, result.instructions);
+
+    // This takes each instruction through the checks by itself, which the guards must agree with.
+    Follower follower;
+    const LaunchResult followed = run(device, *module, kernel, one, emu::Checks::All, &follower);
+    EXPECT_EQ(summaryOf(followed), summaryOf(result));
+    EXPECT_TRUE(stops || follower.instructions == result.instructions);
   }
 }
 

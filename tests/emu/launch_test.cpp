@@ -4,7 +4,7 @@
 #include <cfenv>
 
 #include "emu/device.h"
-#include "isa/types.h"
+#include "emu/observer.h"
 #include "object/assembler.h"
 #include "object/clang.h"
 
@@ -202,6 +202,47 @@ TEST(Host, ItsRoundingModeNeitherReachesTheKernelNorChanges) {
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(rig.words[0], 0x3f800000);
+}
+
+// Each wave reads the other's word and then overwrites its own, as GEMMs do that count on a card's timing.
+TEST(Launch, LetsAllWavesReadLdsBeforeOneRefillsIt) {
+  for (const Checks checks : {Checks::All, Checks::Bounds}) {
+    Rig rig(R"(v_lshlrev_b32 v2, 2, v0
+v_xor_b32 v3, 256, v2
+ds_write_b32 v2, v0
+s_waitcnt lgkmcnt(0)
+s_barrier
+ds_read_b32 v4, v3
+s_waitcnt lgkmcnt(0)
+ds_write_b32 v2, v1
+global_store_dword v2, v4, s[4:5]
+s_endpgm)");
+    const LaunchResult result = rig.run(
+        {.workItems = {128, 1, 1}, .groupSize = {128, 1, 1}, .dynamicLdsBytes = 512}, {.checks = checks});
+    EXPECT_EQ(result.outcome, Outcome::Done);
+    EXPECT_EQ(result.instructions, 2 * 13);
+    EXPECT_EQ(result.diagnostics.size(), checks == Checks::All ? 1 : 0) << reportOf(result);
+    for (u32 item = 0; item < 128; ++item) ASSERT_EQ(rig.words[item], item ^ 64);
+  }
+}
+
+TEST(Launch, TellsAnObserverOfEachAccess) {
+  struct Recorder : Observer {
+    std::vector<std::tuple<std::string, Region, u64>> seen;
+    void onAccess(const Wave&, const MemoryEvent& event) override {
+      if (event.addresses.lanes != 1)
+        seen.emplace_back(event.instruction.mnemonic, event.region, event.address(3));
+    }
+  } recorder;
+  Rig rig(
+      "v_lshlrev_b32 v2, 2, v0\nds_write_b32 v2, v5 offset:8\nglobal_store_dword v2, v5, s[4:5]\ns_endpgm");
+  const LaunchResult result =
+      rig.run({.workItems = {64, 1, 1}, .groupSize = {64, 1, 1}, .dynamicLdsBytes = 512},
+              {.checks = Checks::Bounds, .observer = &recorder});
+  EXPECT_EQ(reportOf(result), "");
+  EXPECT_THAT(recorder.seen, testing::ElementsAre(std::tuple("ds_write_b32", Region::Lds, 20),
+                                                  std::tuple("global_store_dword", Region::Global,
+                                                             reinterpret_cast<u64>(rig.words + 3))));
 }
 
 }  // namespace

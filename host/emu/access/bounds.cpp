@@ -69,10 +69,12 @@ void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int 
   for (const u64 meant : {address + kCarry, address - kCarry}) {
     const std::optional<Allocation> buffer = dispatch.memory.find(meant);
     if (!buffer) continue;
-    fail(wave, instruction, Outcome::BadAddress, "bounds", message("is out of bounds"),
-         fmt::format("that is 4 GiB {} byte {} of {}, so a {} was dropped from the pointer's low dword",
-                     meant > address ? "below" : "above", meant - buffer->address, nameOf(wave, *buffer),
-                     meant > address ? "carry" : "borrow or a sign"),
+    const bool below = meant > address;
+    fail(wave, instruction, Outcome::BadAddress, "bounds",
+         message(below ? "is out of bounds, as a carry was dropped"
+                       : "is out of bounds, as a borrow or a sign was dropped"),
+         fmt::format("the address is exactly 4 GiB {} byte {} of {}", below ? "below" : "above",
+                     meant - buffer->address, nameOf(wave, *buffer)),
          "add offsets to a pointer in 64 bits, carrying into its high dword");
   }
   fail(wave, instruction, Outcome::BadAddress, "bounds", message("is out of bounds"),

@@ -228,14 +228,14 @@ out v5 ; error: unwritten "in lane 0"
 
 ; case: DPP writes every lane
 start
-v_mov_b32_dpp v5, v0 row_shr:1 row_mask:0xf bank_mask:0xf bound_ctrl:0
+v_mov_b32_dpp v5, v0 row_shr:1 row_mask:0xf bank_mask:0xf bound_ctrl:1
 v_mov_b32_dpp v6, v0 quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf
 out v5
 out v6
 
 ; case: a permute fetches an unwritten lane
 start
-lanes 1
+lanes 1, 1
 v_mov_b32 v5, 1
 lanes -1, -1
 v_mov_b32 v4, 0
