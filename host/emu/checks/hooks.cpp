@@ -29,6 +29,19 @@ void onSwizzledScratch(Wave& wave, const Transfer& transfer, const LaneAddresses
   onScratch(wave, transfer, own, extentOf(wave, offsets, own.lanes, transfer.bytes));
 }
 
+[[gnu::noinline]] void examineLds(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+  tellObservers(wave, transfer, Region::Lds, {places.immediate, places.offsets, places.lanes});
+  WaveChecks& checks = *wave.checks;
+  if (!checks.group.launch.enabled) return;
+  if (checks.segment->loadsToLds) {
+    checks.directLoads.add(*transfer.instruction, places, checks.counts);
+  } else if (!checks.directLoads.empty()) {
+    checks.directLoads.check(wave, transfer, places);
+  }
+  LdsMarks& marks = checks.group.ldsMarks;
+  if (marks.mayHaveMarks(places.zones) || checks.marked != nullptr) marks.access(wave, transfer, places);
+}
+
 }  // namespace
 
 void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses) {
@@ -46,24 +59,21 @@ void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& address
 }
 
 void onLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
-  tellObservers(wave, transfer, Region::Lds, addresses);
   WaveChecks& checks = *wave.checks;
   GroupChecks& group = checks.group;
-  if (!group.launch.enabled) return;
   const u32 immediate = addresses.base;
   const u32 first = extent.lowest + immediate;
   const u32 end = extent.highest + immediate + transfer.bytes;
   const LdsPlaces places{addresses.offsets, addresses.lanes, group.zones.of(first, end),
                          immediate,         first,           end,
                          transfer.bytes,    extent.pattern};
-  const bool direct = checks.segment->loadsToLds;
-  if (direct) {
-    checks.directLoads.add(*transfer.instruction, places, checks.counts);
-  } else {
-    checks.directLoads.check(wave, transfer, places);
+  if (group.mayRace)
+    group.ldsRaces.add(wave, checks.counts, transfer, places,
+                       checks.segment->loadsToLds ? kLoadQueue : kLdsQueue);
+  if (group.ldsMarks.mayHaveMarks(places.zones) || checks.marked != nullptr || checks.segment->loadsToLds ||
+      !checks.directLoads.empty() || !group.launch.observers.empty()) {
+    examineLds(wave, transfer, LdsPlaces(places));  // a copy, so that the usual access keeps it in registers
   }
-  if (group.mayRace) group.ldsRaces.add(wave, transfer, places, direct ? kLoadQueue : kLdsQueue);
-  group.ldsMarks.access(wave, transfer, places, checks.marked != nullptr);
 }
 
 void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {

@@ -18,9 +18,9 @@ struct Segment {
 
   const std::deque<Site>& sites() const;
 
-  Usage usage;
   Counts counts;
   bool loadsToLds = false;
+  Usage usage;
   std::size_t steps = 0;  // from its guard to what follows, or to an instruction that ends the block
   std::vector<const isa::Instruction*> instructions;
   Setting setting;

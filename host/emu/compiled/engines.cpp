@@ -50,7 +50,8 @@ LaunchResult Engines::run(Dispatch& dispatch) {
     try {
       return card_->run(dispatch);
     } catch (const Untranslatable& why) {
-      dispatch.addWarning(fallbackNote(dispatch, "cuda", why));
+      dispatch.findings.add({dispatch.kernel.entryAddress, "engine"}, 0,
+                            [&] { return fallbackNote(dispatch, "cuda", why); });
     }
   }
   if (dispatch.settings.engine == Engine::Native) compileNatively(dispatch);

@@ -31,7 +31,7 @@ void DirectLoads::add(const isa::Instruction& instruction, const LdsPlaces& plac
                       places.address(lane) - lane * std::bit_ceil(places.bytes), places.end, places.bytes});
 }
 
-void DirectLoads::checkPending(const Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+void DirectLoads::check(const Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
   const Counts& counts = wave.checks->counts;
   forgetLanded(counts);
   // The latest load needs the strongest wait.

@@ -11,11 +11,10 @@ namespace gcnkit::emu::checks {
 class DirectLoads {
  public:
   void clear() { pending_.clear(); }
+  bool empty() const { return pending_.empty(); }
   void add(const isa::Instruction& instruction, const LdsPlaces& places, const Counts& counts);
   // Reports an access to what one of them has yet to fill.
-  void check(const Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-    if (!pending_.empty()) checkPending(wave, transfer, places);
-  }
+  void check(const Wave& wave, const Transfer& transfer, const LdsPlaces& places);
 
  private:
   // Lane l fills `bytes` from start + l * bit_ceil(bytes) on.
@@ -31,7 +30,6 @@ class DirectLoads {
   };
 
   void forgetLanded(const Counts& counts);
-  void checkPending(const Wave& wave, const Transfer& transfer, const LdsPlaces& places);
 
   std::vector<Load> pending_;
 };

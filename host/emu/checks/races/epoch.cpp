@@ -5,7 +5,7 @@ namespace gcnkit::emu::checks {
 using isa::Direction;
 
 void Epoch::clear() {
-  log_.clear();
+  logged_ = 0;
   usedRows_ = 0;
   limit_ = kBatch;
   folded_.clear();
@@ -13,20 +13,10 @@ void Epoch::clear() {
   forEachLane(std::exchange(waves_, 0), [&](unsigned wave) { zones_[wave] = {}; });
 }
 
-void Epoch::add(const Actor& actor, const LdsPlaces& places, i64 number, const u32* data, unsigned waveSize) {
-  constexpr unsigned kMostRows = 5;
-  waves_ |= 1U << actor.wave;
-  zones_[actor.wave][actor.direction] |= places.zones;
-  log_.push_back({actor, places, number, usedRows_});
-  if (usedRows_ + kMostRows > rows_.size()) rows_.resize(2 * rows_.size() + 8 * kMostRows);
-  const auto keep = [&](const u32* row) {
-    u32* to = rows_[usedRows_++].lanes;
-    std::memcpy(to, row, sizeof(Row) / 2);
-    if (waveSize == kMaxLanes) std::memcpy(to + kMaxLanes / 2, row + kMaxLanes / 2, sizeof(Row) / 2);
-  };
-  if (places.pattern == Pattern::Scattered) keep(places.offsets);
-  for (unsigned dword = 0; actor.direction == Direction::Store && dword * 4 < places.bytes; ++dword)
-    keep(data + dword * kRow);
+void Epoch::grow() {
+  constexpr std::size_t kAtFirst = 16;
+  log_.resize(std::max(log_.size(), 2 * logged_ + kAtFirst));
+  rows_.resize(std::max(rows_.size(), 2 * usedRows_ + kAtFirst));
 }
 
 void Epoch::addFrom(const Epoch& other, const LoggedAccess& access, const Actor& actor, unsigned waveSize) {
@@ -35,18 +25,16 @@ void Epoch::addFrom(const Epoch& other, const LoggedAccess& access, const Actor&
 
 LdsPlaces Epoch::placesOf(const LoggedAccess& access) const {
   LdsPlaces places = access.places;
-  places.offsets = rows_[access.firstRow].lanes;
+  places.offsets = rows_[access.offsetsRow].lanes;
   return places;
 }
 
-const u32* Epoch::dataOf(const LoggedAccess& access) const {
-  return rows_[access.firstRow + (access.places.pattern == Pattern::Scattered ? 1 : 0)].lanes;
-}
+const u32* Epoch::dataOf(const LoggedAccess& access) const { return rows_[access.dataRow].lanes; }
 
 void Epoch::fold(const std::array<Counts, kMaxWaves>& counts, std::span<const std::byte> lds,
                  unsigned waveSize) {
   Epoch pending;
-  for (const LoggedAccess& access : log_) {
+  for (const LoggedAccess& access : log()) {
     Actor actor = access.actor;
     actor.examined = true;
     if (counts[actor.wave].isPending(actor.queue, access.number)) {
@@ -60,10 +48,10 @@ void Epoch::fold(const std::array<Counts, kMaxWaves>& counts, std::span<const st
     footprint.bytes.add(placesOf(access));
   }
   foldedValues_.assign(lds.begin(), lds.end());
-  log_.clear();
+  logged_ = 0;
   usedRows_ = 0;
-  for (const LoggedAccess& access : pending.log_) addFrom(pending, access, access.actor, waveSize);
-  limit_ = log_.size() + kBatch;
+  for (const LoggedAccess& access : pending.log()) addFrom(pending, access, access.actor, waveSize);
+  limit_ = logged_ + kBatch;
 }
 
 u64 Epoch::contestedZones() const {

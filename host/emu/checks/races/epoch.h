@@ -59,7 +59,8 @@ struct LoggedAccess {
   Actor actor;
   LdsPlaces places;  // without its offsets
   i64 number;        // in its queue
-  u32 firstRow;      // its offsets if they are scattered, then a store's data
+  u32 offsetsRow;    // if they are scattered
+  u32 dataRow;       // of a store
 };
 
 // One or more accesses by one instruction of one wave. The actor has the time of the first.
@@ -74,13 +75,23 @@ struct Footprint {
 class Epoch {
  public:
   void clear();
-  void add(const Actor& actor, const LdsPlaces& places, i64 number, const u32* data, unsigned waveSize);
+  [[gnu::always_inline]] void add(const Actor& actor, const LdsPlaces& places, i64 number, const u32* data,
+                                  unsigned waveSize) {
+    if (logged_ == log_.size() || usedRows_ + kMostRowsOfAccess > rows_.size()) [[unlikely]]
+      grow();
+    waves_ |= 1U << actor.wave;
+    zones_[actor.wave][actor.direction] |= places.zones;
+    const u32 offsetsRow = places.pattern == Pattern::Scattered ? keepOffsets(places.offsets, waveSize) : 0;
+    log_[logged_++] = {actor, places, number, offsetsRow, usedRows_};
+    for (unsigned dword = 0; actor.direction == isa::Direction::Store && dword * 4 < places.bytes; ++dword)
+      keep(data + dword * kRow, waveSize);
+  }
   void addFrom(const Epoch& other, const LoggedAccess& access, const Actor& actor, unsigned waveSize);
   // Bounds the memory of a long epoch: the finished accesses become footprints. They must have been examined.
   void fold(const std::array<Counts, kMaxWaves>& counts, std::span<const std::byte> lds, unsigned waveSize);
 
-  std::span<const LoggedAccess> log() const { return log_; }
-  bool isFull() const { return log_.size() >= limit_; }
+  std::span<const LoggedAccess> log() const { return {log_.data(), logged_}; }
+  bool isFull() const { return logged_ >= limit_; }
   LdsPlaces placesOf(const LoggedAccess& access) const;
   const u32* dataOf(const LoggedAccess& access) const;
 
@@ -93,14 +104,42 @@ class Epoch {
 
  private:
   static constexpr std::size_t kBatch = 1024;
+  static constexpr u32 kMostRowsOfAccess = 5;
 
   struct alignas(64) Row {
     Row() {}  // NOLINT(*-member-init, *-use-equals-default): it is filled at once
     u32 lanes[kMaxLanes];
   };
 
+  void grow();
+
+  u32 keep(const u32* row, unsigned waveSize) {
+    u32* to = rows_[usedRows_].lanes;
+    std::memcpy(to, row, sizeof(Row) / 2);
+    if (waveSize == kMaxLanes) std::memcpy(to + kMaxLanes / 2, row + kMaxLanes / 2, sizeof(Row) / 2);
+    return usedRows_++;
+  }
+
+  // A tiled kernel makes many accesses from each address register, and they share a row.
+  u32 keepOffsets(const u32* offsets, unsigned waveSize) {
+    u32& recent = recentRows_[reinterpret_cast<u64>(offsets) / sizeof(Row) % recentRows_.size()];
+    if (recent < usedRows_) {
+      const u32* kept = rows_[recent].lanes;
+      const auto differences = [&](unsigned first) {
+        return loadChunk(kept + first) ^ loadChunk(offsets + first);
+      };
+      const unsigned upper = waveSize - 2 * kChunkLanes;
+      if (__builtin_reduce_or(differences(0) | differences(kChunkLanes) | differences(upper) |
+                              differences(upper + kChunkLanes)) == 0)
+        return recent;
+    }
+    return recent = keep(offsets, waveSize);
+  }
+
   std::vector<LoggedAccess> log_;
   std::vector<Row> rows_;
+  std::array<u32, 16> recentRows_{};
+  std::size_t logged_ = 0;
   u32 usedRows_ = 0;
   std::size_t limit_ = kBatch;
   std::map<FootprintKey, Footprint> folded_;

@@ -54,21 +54,6 @@ void LdsRaces::start(unsigned waves) {
   std::fill_n(counts_.begin(), waves, nullptr);
 }
 
-void LdsRaces::add(const Wave& wave, const Transfer& transfer, const LdsPlaces& places, Queue queue) {
-  const unsigned index = wave.indexInGroup;
-  const Counts& counts = wave.checks->counts;
-  counts_[index] = &counts;
-  Stage& stage = stageOf(index);
-  if (stage.epoch.isFull()) fold(stage, wave);
-  stage.epoch.add({.instruction = transfer.instruction,
-                   .time = ++time_,
-                   .wave = static_cast<u8>(index),
-                   .direction = transfer.direction,
-                   .returns = transfer.returned != 0,
-                   .queue = queue},
-                  places, counts.issued[queue], wave.file + transfer.data, wave.size);
-}
-
 void LdsRaces::fold(Stage& stage, const Wave& wave) {
   examine(stage.epoch);
   std::array<Counts, kMaxWaves> counts;

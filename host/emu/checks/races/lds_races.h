@@ -14,7 +14,21 @@ class LdsRaces {
 
   void start(unsigned waves);
   // `queue` is the one in which the access waits to finish.
-  void add(const Wave& wave, const Transfer& transfer, const LdsPlaces& places, Queue queue);
+  [[gnu::always_inline]] void add(const Wave& wave, const Counts& counts, const Transfer& transfer,
+                                  const LdsPlaces& places, Queue queue) {
+    const unsigned index = wave.indexInGroup;
+    counts_[index] = &counts;
+    Stage& stage = stageOf(index);
+    if (stage.epoch.isFull()) [[unlikely]]
+      fold(stage, wave);
+    stage.epoch.add({.instruction = transfer.instruction,
+                     .time = ++time_,
+                     .wave = static_cast<u8>(index),
+                     .direction = transfer.direction,
+                     .returns = transfer.returned != 0,
+                     .queue = queue},
+                    places, counts.issued[queue], wave.file + transfer.data, wave.size);
+  }
   void signalled(const Wave& wave, const isa::Instruction& barrier);
   void passedBarrier(unsigned wave);
   void ended(unsigned wave);

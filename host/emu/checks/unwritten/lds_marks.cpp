@@ -88,7 +88,7 @@ bool LdsMarks::hasMarks(u32 first, u32 end) const {
   return std::any_of(&bits_[first], &bits_[end], [](u8 bits) { return bits != 0; });
 }
 
-void LdsMarks::accessMarked(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+void LdsMarks::access(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
   bits_.resize(size_ + zones_.bytes());
   forEachLane(unfilled_ & places.zones,
               [&](unsigned zone) { std::fill_n(&bits_[zone * zones_.bytes()], zones_.bytes(), 0xff); });

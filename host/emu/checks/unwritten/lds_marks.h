@@ -13,15 +13,12 @@ class LdsMarks {
   explicit LdsMarks(u32 bytes) : size_(bytes), zones_(bytes) {}
 
   void start();
-  // `dataMarked` is whether the instruction's registers may hold marks.
-  void access(Wave& wave, const Transfer& transfer, const LdsPlaces& places, bool dataMarked) {
-    if ((marked_ & places.zones) != 0 || dataMarked) accessMarked(wave, transfer, places);
-  }
+  bool mayHaveMarks(u64 zones) const { return (marked_ & zones) != 0; }
+  void access(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
 
  private:
   class Places;
 
-  void accessMarked(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
   bool hasMarks(u32 first, u32 end) const;
 
   u32 size_;

@@ -35,14 +35,25 @@ void Usage::addTouch(const Touch& touch, bool writes) {
   }
 }
 
+void Usage::copyQuickWords() {
+  for (unsigned word = 0; word < std::min<std::size_t>(words_.size(), kQuickWords); ++word) {
+    quickIndex_[word] = words_[word].index;
+    quickTouched_[word] = words_[word].touched;
+  }
+  if (words_.size() <= kQuickWords) return;
+  quickIndex_[0] = kAlwaysMarkedUnit / 64;
+  quickTouched_[0] = u64{1} << kAlwaysMarkedUnit % 64;
+}
+
 void Usage::add(const Facts& facts) {
   if (facts.indexed) {
     Word& word = wordOf(kAlwaysMarkedUnit);
     word.touched |= word.readsAll |= u64{1} << kAlwaysMarkedUnit % 64;
-    return;
+  } else {
+    for (const Touch& read : facts.reads) addTouch(read, false);
+    for (const Touch& write : facts.writes) addTouch(write, true);
   }
-  for (const Touch& read : facts.reads) addTouch(read, false);
-  for (const Touch& write : facts.writes) addTouch(write, true);
+  copyQuickWords();
 }
 
 bool Usage::readsMarks(u64 exec, RegisterMarks& marks) const {

@@ -17,12 +17,14 @@ class Usage {
   // watching then.
   bool applyIfClean(const Wave& wave, RegisterMarks& marks) const {
     u64 found = 0;
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (const Word& word : words_) found |= marks.marked[word.index] & word.touched;
+    for (unsigned word = 0; word < kQuickWords; ++word)
+      found |= marks.marked[quickIndex_[word]] & quickTouched_[word];
     return found == 0 || applyByLanes(wave, marks);
   }
 
  private:
+  static constexpr unsigned kQuickWords = 5;
+
   // One word of a UnitSet. Few are in use.
   struct Word {
     u64 index;
@@ -39,11 +41,15 @@ class Usage {
     bool operator==(const OneLane&) const = default;
   };
 
+  void copyQuickWords();
   Word& wordOf(unsigned unit);
   void addTouch(const Touch& touch, bool writes);
   bool readsMarks(u64 exec, RegisterMarks& marks) const;
   bool applyByLanes(const Wave& wave, RegisterMarks& marks) const;
 
+  // A copy of what the first test needs, which takes no loop and one cache line.
+  u64 quickTouched_[kQuickWords] = {};
+  u8 quickIndex_[kQuickWords] = {};
   std::vector<Word> words_;
   // Compilers keep spilled SGPRs in single lanes.
   std::vector<OneLane> laneReads_;
