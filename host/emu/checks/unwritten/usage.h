@@ -16,10 +16,11 @@ class Usage {
   // If the instructions read no mark, clears those that they overwrite and returns true. They need no further
   // watching then.
   bool applyIfClean(const Wave& wave, RegisterMarks& marks) const {
-    u64 found = 0;
-    for (unsigned word = 0; word < kQuickWords; ++word)
-      found |= marks.marked[quickIndex_[word]] & quickTouched_[word];
-    return found == 0 || applyByLanes(wave, marks);
+    for (unsigned word = 0; word < kQuickWords; ++word) {
+      if ((marks.marked[quickIndex_[word]] & quickTouched_[word]) != 0) [[unlikely]]
+        return applyByLanes(wave, marks);
+    }
+    return true;
   }
 
  private:
