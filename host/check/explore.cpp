@@ -57,6 +57,17 @@ class Decoder {
   llvm::DenseMap<Key, const Decoded*> byBytes_;
 };
 
+// An address and a context. Neighbouring instructions hash to neighbouring buckets, which spares cache
+// misses.
+using Site = std::pair<u64, u32>;
+struct SiteInfo : llvm::DenseMapInfo<Site> {
+  static unsigned getHashValue(const Site& site) {
+    constexpr unsigned kNeighbours = 16;
+    const u64 word = site.first / 4;
+    return DenseMapInfo::getHashValue({word / kNeighbours, site.second}) + word % kNeighbours;
+  }
+};
+
 class Explorer {
  public:
   Explorer(const CodeObject& object, Decoder& decoder, Pairs jumpPairs)
@@ -70,6 +81,7 @@ class Explorer {
       while (arrive(path) && leave(path)) {
       }
     }
+    found.instructions = reached_.size();
     for (const auto& [address, jumps] : computedJumps_) {
       for (Node* node : jumps.nodes) node->dispatches = jumps.targets.size() > 1;
     }
@@ -100,7 +112,7 @@ class Explorer {
   };
 
   // Keeps the graph in proportion to the code.
-  bool mayCopy() const { return found.steps.size() < 200'000 + 8 * distinct_; }
+  bool mayCopy() const { return found.steps.size() < 200'000 + 8 * reached_.size(); }
 
   bool stop(const Path& path, LooseEnd::Kind kind) {
     u32 last = path.from;
@@ -132,9 +144,8 @@ class Explorer {
       const Decoded* decoded = decoder_.decode(code, path.address);
       if (decoded == nullptr) return stop(path, LooseEnd::Kind::Undecodable);
       if (decoded->instruction.mnemonic == "s_code_end") return stop(path, LooseEnd::Kind::PastTheEnd);
-      const bool isCopy = key.second != 0 && !inOtherContexts_.insert(path.address).second;
+      const bool isCopy = !reached_.insert({path.address, 0}).second;
       if (isCopy && jumpPairs_ != 0 && !mayCopy()) return stop(path, LooseEnd::Kind::TooManyPaths);
-      distinct_ += isCopy ? 0 : 1;
       found.steps.push_back(
           {.node = {.address = path.address, .decoded = decoded, .inCallee = path.frame != 0}});
       stepAt_[key] = step;
@@ -188,7 +199,7 @@ class Explorer {
     const CodeAddresses::Known* known = targetOf(path, node);
     node.callsUnknown =
         known == nullptr || node.effects().writes.empty() ||
-        (inOtherContexts_.contains(known->address) && (!mayCopy() || isActive(known->address, path.frame)));
+        (reached_.contains({known->address, 0}) && (!mayCopy() || isActive(known->address, path.frame)));
     if (known == nullptr || node.callsUnknown) return;
     frames_.push_back({path.frame, known->address, node.nextAddress(), node.effects().writes[0].first});
     path.frame = frames_.size() - 1;
@@ -221,10 +232,9 @@ class Explorer {
   std::vector<Path> pending_;
   std::vector<Frame> frames_{1};  // the first is the kernel's
   std::map<std::pair<u32, std::vector<u64>>, u32> contexts_;
-  llvm::DenseMap<std::pair<u64, u32>, u32> stepAt_;  // by address and context
-  llvm::DenseSet<u64> inOtherContexts_;              // addresses reached in any but the first
+  llvm::DenseMap<Site, u32, SiteInfo> stepAt_;
+  llvm::DenseSet<Site, SiteInfo> reached_;  // in any context, which is given as 0
   std::map<u64, Jumps> computedJumps_;
-  std::size_t distinct_ = 0;
 };
 
 }  // namespace

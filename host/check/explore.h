@@ -14,6 +14,7 @@ struct Exploration {
   };
   std::deque<Step> steps;
   std::vector<LooseEnd> looseEnds;
+  std::size_t instructions = 0;
 };
 
 // The nodes point into `decoded`.

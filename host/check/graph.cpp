@@ -1,7 +1,5 @@
 #include "check/graph.h"
 
-#include <llvm/ADT/DenseSet.h>
-
 #include <algorithm>
 
 #include "check/explore.h"
@@ -52,8 +50,9 @@ void markAvoidable(std::vector<Block>& blocks) {
 }  // namespace
 
 Graph::Graph(const CodeObject& object, const Kernel& kernel) {
-  auto [steps, looseEnds] = explore(object, kernel, decoded_);
+  auto [steps, looseEnds, instructions] = explore(object, kernel, decoded_);
   looseEnds_ = std::move(looseEnds);
+  instructions_ = instructions;
   if (steps.empty()) return;
 
   const std::vector<u32> order = reversePostorder(steps);
@@ -77,12 +76,6 @@ Graph::Graph(const CodeObject& object, const Kernel& kernel) {
     }
   }
   markAvoidable(blocks_);
-}
-
-std::size_t Graph::instructions() const {
-  llvm::DenseSet<u64> addresses(nodes_.size());
-  for (const Node& node : nodes_) addresses.insert(node.address);
-  return addresses.size();
 }
 
 bool Graph::hasAllPaths() const {

@@ -59,7 +59,7 @@ class Graph {
   std::span<const Block> blocks() const { return blocks_; }
   std::span<const Node> nodes() const { return nodes_; }  // block after block
   std::size_t indexOf(const Node& node) const { return &node - nodes_.data(); }
-  std::size_t instructions() const;  // each counted once, however many nodes it has
+  std::size_t instructions() const { return instructions_; }  // each counted once, however many nodes it has
   const std::deque<Decoded>& decoded() const { return decoded_; }
   std::span<const LooseEnd> looseEnds() const { return looseEnds_; }
   // False if a jump was not followed, so that the kernel may have paths which are not here.
@@ -81,6 +81,7 @@ class Graph {
   std::vector<Node> nodes_;
   std::vector<Block> blocks_;
   std::vector<LooseEnd> looseEnds_;
+  std::size_t instructions_ = 0;
 };
 
 // What a rule has worked out once for each distinct instruction.

@@ -147,6 +147,7 @@ Instruction parseInstruction(std::string_view text) {
   }
   instruction.mnemonic = mnemonic;
 
+  instruction.operands.reserve(std::ranges::count(rest, ',') + 1);
   // Commas join the operands. A lone word is an operand if it is a register or a number.
   bool afterComma = false;
   for (bool first = true; !(rest = rest.ltrim()).empty(); first = false) {
