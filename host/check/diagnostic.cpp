@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 #include <cstdlib>
 #include <set>
 
+#include "check/json_text.h"
 #include "object/source_text.h"
 
 namespace gcnkit {
@@ -38,27 +38,6 @@ std::string callers(const std::optional<SourcePlace>& place, bool quoted) {
   return text;
 }
 
-// Paths and symbols are bytes, but JSON is UTF-8.
-void writeText(llvm::json::OStream& json, llvm::StringRef key, llvm::StringRef text) {
-  json.attribute(key, llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
-}
-
-void writePlace(llvm::json::OStream& json, const std::optional<SourcePlace>& place) {
-  if (!place) return;
-  json.attributeObject("place", [&] {
-    writeText(json, "symbol", place->symbol);
-    json.attribute("offset", place->offset);
-    json.attributeArray("lines", [&] {
-      for (const SourceLine& line : place->lines) {
-        json.object([&] {
-          writeText(json, "file", line.file);
-          json.attribute("line", line.line);
-        });
-      }
-    });
-  });
-}
-
 // A path as a URI: relative if the path is, and else with the file scheme.
 std::string uriOf(const std::string& path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
@@ -70,7 +49,7 @@ std::string uriOf(const std::string& path) {
 }
 
 void writeSarifMessage(llvm::json::OStream& json, const std::string& text) {
-  json.attributeObject("message", [&] { writeText(json, "text", text); });
+  json.attributeObject("message", [&] { json.attribute("text", jsonText(text)); });
 }
 
 void writeSarifLocation(llvm::json::OStream& json, unsigned id, const SourcePlace& place, std::size_t depth,
@@ -80,7 +59,7 @@ void writeSarifLocation(llvm::json::OStream& json, unsigned id, const SourcePlac
     if (!message.empty()) writeSarifMessage(json, message);
     if (place.lines.empty()) {
       json.attributeArray("logicalLocations",
-                          [&] { json.object([&] { writeText(json, "name", where(place)); }); });
+                          [&] { json.object([&] { json.attribute("name", jsonText(where(place))); }); });
       return;
     }
     json.attributeObject("physicalLocation", [&] {
@@ -96,7 +75,7 @@ void writeSarifResult(llvm::json::OStream& json, const Diagnostic& diagnostic) {
   for (const Note& note : diagnostic.notes) {
     if (!note.place) message += "\nnote: " + note.message;
   }
-  writeText(json, "ruleId", diagnostic.rule);
+  json.attribute("ruleId", jsonText(diagnostic.rule));
   json.attribute("level", nameOf(diagnostic.severity));
   writeSarifMessage(json, diagnostic.fix.empty() ? message : message + "\nfix: " + diagnostic.fix);
   json.attribute("occurrenceCount", diagnostic.count);
@@ -124,11 +103,33 @@ void writeSarifDriver(llvm::json::OStream& json, std::span<const Diagnostic> dia
   for (const Diagnostic& diagnostic : diagnostics) rules.insert(diagnostic.rule);
   json.attribute("name", "gcnkit");
   json.attributeArray("rules", [&] {
-    for (const std::string& rule : rules) json.object([&] { writeText(json, "id", rule); });
+    for (const std::string& rule : rules) json.object([&] { json.attribute("id", jsonText(rule)); });
   });
 }
 
 }  // namespace
+
+std::string describe(const SourcePlace& place) {
+  if (place.lines.size() < 2) return where(place);
+  const SourceLine& inner = place.lines.front();
+  return fmt::format("{} ({}:{})", where(place.lines.back()),
+                     std::filesystem::path(inner.file).filename().string(), inner.line);
+}
+
+void writePlace(llvm::json::OStream& json, const SourcePlace& place) {
+  json.attributeObject("place", [&] {
+    json.attribute("symbol", jsonText(place.symbol));
+    json.attribute("offset", place.offset);
+    json.attributeArray("lines", [&] {
+      for (const SourceLine& line : place.lines) {
+        json.object([&] {
+          json.attribute("file", jsonText(line.file));
+          json.attribute("line", line.line);
+        });
+      }
+    });
+  });
+}
 
 bool Diagnostic::isWaived() const {
   const char* allowed = std::getenv(kAllowVariable);
@@ -178,18 +179,18 @@ std::string renderJson(const Diagnostic& diagnostic) {
   llvm::json::OStream json(stream);
   json.object([&] {
     json.attribute("severity", nameOf(diagnostic.severity));
-    writeText(json, "rule", diagnostic.rule);
-    writeText(json, "message", diagnostic.message);
-    writePlace(json, diagnostic.place);
+    json.attribute("rule", jsonText(diagnostic.rule));
+    json.attribute("message", jsonText(diagnostic.message));
+    if (diagnostic.place) writePlace(json, *diagnostic.place);
     json.attributeArray("notes", [&] {
       for (const Note& note : diagnostic.notes) {
         json.object([&] {
-          writeText(json, "message", note.message);
-          writePlace(json, note.place);
+          json.attribute("message", jsonText(note.message));
+          if (note.place) writePlace(json, *note.place);
         });
       }
     });
-    if (!diagnostic.fix.empty()) writeText(json, "fix", diagnostic.fix);
+    if (!diagnostic.fix.empty()) json.attribute("fix", jsonText(diagnostic.fix));
     if (diagnostic.count > 1) json.attribute("count", diagnostic.count);
   });
   return text + '\n';

@@ -34,6 +34,8 @@ struct Diagnostic {
 // The environment variable that holds a comma list of waived rules, for code whose source is out of reach.
 inline constexpr const char* kAllowVariable = "GCNKIT_ALLOW";
 
+// On one line: the outermost source line, then in brackets the one inside any macro or .include.
+std::string describe(const SourcePlace& place);
 // In the compiler's form, with the source line quoted and a note for each expansion that led to it.
 std::string render(const Diagnostic& diagnostic);
 // The same facts as one line of JSON. Both end in a newline.

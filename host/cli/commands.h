@@ -10,6 +10,7 @@ std::unique_ptr<Command> buildCommand();
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> evalCommand();
+std::unique_ptr<Command> profileCommand();
 std::unique_ptr<Command> disasmCommand();
 std::unique_ptr<Command> execCommand();
 std::unique_ptr<Command> bindCommand();

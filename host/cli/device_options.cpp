@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "hip/environment.h"
+#include "hip/trace_settings.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -22,6 +23,7 @@ void DeviceOptions::declare(Options& options, const char* archHelp, const char* 
   options.optional("--max-instructions", "N", budget_, "Stop a workgroup after this many instructions");
   options.optional("--allow", "RULES", allowed_, "A comma list of checker rules to waive everywhere");
   options.flag("--json", json_, jsonHelp);
+  trace_.declare(options);
 }
 
 void DeviceOptions::exportSettings() const {
@@ -39,6 +41,7 @@ void DeviceOptions::exportSettings() const {
   setIfGiven(hip::kBudgetVariable, budget_);
   setIfGiven(kAllowVariable, allowed_);
   setIfGiven(hip::kJsonVariable, json_ ? "1" : "");
+  trace_.exportSettings();
   // Read as the runtime will, so that a bad value is refused before anything starts.
   hip::targetsFromEnvironment();
   hip::settingsFromEnvironment();
@@ -56,7 +59,9 @@ bool DeviceOptions::fits(const HipDevice& card, std::span<const TargetId> target
 }
 
 std::optional<HipRuntime> DeviceOptions::chooseCard(std::span<const TargetId> targets) const {
-  if (device_ == "emu") return std::nullopt;
+  if (hip::traceFromEnvironment() && device_ == "gpu")
+    throw InputError("only the emulator can trace a kernel");
+  if (device_ == "emu" || hip::traceFromEnvironment()) return std::nullopt;
   HipRuntime rocm = probeRocm();
   if (!rocm.devices.empty() && fits(rocm.devices.front(), targets)) return rocm;
   if (device_ == "auto") return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "cli/command_line.h"
 #include "cli/runtimes.h"
+#include "cli/trace_options.h"
 #include "target/target.h"
 
 namespace gcnkit::cli {
@@ -37,6 +38,7 @@ class DeviceOptions {
   std::string allowed_;
   bool globalRaces_ = false;
   bool json_ = false;
+  TraceOptions trace_;
 };
 
 // The target ids, with ", " between them.

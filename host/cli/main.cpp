@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   commands.emplace_back("run", "Launch a kernel with the arguments given, and show its results",
                         runCommand());
   commands.emplace_back("eval", "Run a few instructions, and show the registers that change", evalCommand());
+  commands.emplace_back("profile", "Launch a kernel, and count what each source line does", profileCommand());
   commands.emplace_back("disasm", "Turn code objects into source that assembles again", disasmCommand());
   commands.emplace_back("exec", "Run a HIP program on the emulator or on a card", execCommand());
   commands.emplace_back("bind", "Write a C++ launcher that holds its code objects", bindCommand());

@@ -6,7 +6,9 @@
 #include "cli/launch/run_report.h"
 #include "cli/launch/target_groups.h"
 #include "cli/progress.h"
+#include "harness/replay.h"
 #include "object/write_file.h"
+#include "target/input_error.h"
 
 namespace gcnkit::cli {
 namespace {
@@ -20,9 +22,12 @@ class Runs {
     const Build& build = launch_.builds[index];
     TargetReport report{
         .target = build.target, .built = build.object != nullptr, .unmetNeeds = build.unmetNeeds};
+    const auto start = std::chrono::steady_clock::now();
     if (report.built) report.result = launch_.runOn(index);
+    const bool quick = std::chrono::steady_clock::now() - start < Replay::kLongest;
     const bool ran = report.built && report.result.failure.empty();
     if (ran) examine(report);
+    if (ran && launch_.devices.emulated() && (quick || !plan_.origins.empty())) findOrigins(index, report);
     groups_.add(report.target, json_ ? renderJson(report, launch_, plan_) : renderText(report, plan_));
 
     if (description_.empty()) description_ = report.result.description;
@@ -65,7 +70,8 @@ class Runs {
       if (differences.count > 0) raise(kCheckerError);
       report.expectations.push_back({slice, expected.name, std::move(differences)});
     }
-    const bool showChanges = plan_.prints.empty() && plan_.expectations.empty() && plan_.saves.empty();
+    const bool showChanges =
+        plan_.prints.empty() && plan_.expectations.empty() && plan_.saves.empty() && plan_.origins.empty();
     for (std::size_t index = 0; index < buffers.size(); ++index) {
       const ArgumentValue& argument = launch_.arguments[index];
       if (argument.owner != index) continue;
@@ -78,6 +84,32 @@ class Runs {
       agree_ = false;
       raise(kCheckerError);
     }
+  }
+
+  // Of the elements that were asked for, and of the wrong ones that are shown.
+  void findOrigins(std::size_t index, TargetReport& report) const {
+    std::vector<BufferElement> watched;
+    for (const Slice& slice : plan_.origins) {
+      const NpyArray& buffer = report.result.buffers[slice.argument];
+      for (std::size_t at = slice.first; at < slice.first + slice.count; ++at) {
+        watched.push_back({slice.argument, at});
+        report.origins.push_back({elementName(buffer, at), at, buffer.type.format(buffer.at(at)), {}});
+      }
+    }
+    std::vector<std::string*> texts;
+    texts.reserve(report.origins.size());
+    for (Differences::Element& element : report.origins) texts.push_back(&element.origin);
+    for (auto* comparisons : {&report.expectations, &report.disagreements}) {
+      for (TargetReport::Comparison& comparison : *comparisons) {
+        for (Differences::Element& element : comparison.differences.first) {
+          watched.push_back({comparison.slice.argument, element.index});
+          texts.push_back(&element.origin);
+        }
+      }
+    }
+    if (watched.empty()) return;
+    const std::vector<std::string> origins = launch_.runOn(index, watched).origins;
+    for (std::size_t at = 0; at < texts.size(); ++at) *texts[at] = origins[at];
   }
 
   const Launch& launch_;
@@ -103,6 +135,8 @@ class Run : public Command {
   int run() override {
     const Launch launch = launch_.prepare();
     const OutputPlan plan = outputs_.plan(launch.arguments);
+    if (!plan.origins.empty() && !launch.devices.emulated())
+      throw InputError("only the emulator knows what stored an element; use --device emu");
     Runs runs(launch, plan, launch_.json());
     {
       Progress progress("running", launch.builds.size());

@@ -32,10 +32,10 @@ struct Settings {
   std::uint64_t instructionBudget = kDefaultInstructionBudget;  // of one workgroup
   std::uint32_t stackBytes = 1024;  // of scratch for each work-item, if a kernel's stack is dynamic
   bool globalRaces = false;         // also look for races between workgroups, which is slow
-  Observer* observer = nullptr;
+  std::span<Observer* const> observers;
 
   // Whether the code is lowered with guards, which only the interpreter can run.
-  bool instrumented() const { return checks == Checks::All || globalRaces || observer != nullptr; }
+  bool instrumented() const { return checks == Checks::All || globalRaces || !observers.empty(); }
 };
 
 class Services;

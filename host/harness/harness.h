@@ -40,23 +40,15 @@ class KernelTest : public Inputs {
   template <class T, class Reference>
   void expect(const Buffer<T>& actual, const Reference& reference, Tolerance tolerance = exact(),
               std::source_location where = std::source_location::current()) {
-    const std::vector<T> values = actual.read();
-    expect(actual.at(0).allocation->name, values, reference, tolerance, where);
+    const Allocation* buffer = actual.at(0).allocation.get();
+    expectOf(buffer, buffer->name, actual.read(), reference, tolerance, where);
   }
 
   // The same for values that the test has read back or worked out.
   template <class T, class Reference>
   void expect(const std::string& name, const std::vector<T>& actual, const Reference& reference,
               Tolerance tolerance = exact(), std::source_location where = std::source_location::current()) {
-    if constexpr (std::is_invocable_v<Reference, std::size_t>) {
-      std::vector<T> expected(actual.size());
-      for (std::size_t index = 0; index < expected.size(); ++index) expected[index] = reference(index);
-      expect(name, actual, expected, tolerance, where);
-    } else {
-      const std::vector<T>& expected = reference;
-      compare({name, ValueType::of<T>(), actual.data(), actual.size(), expected.data(), expected.size()},
-              tolerance, where);
-    }
+    expectOf(nullptr, name, actual, reference, tolerance, where);
   }
 
   [[noreturn]] void fail(const std::string& message,
@@ -77,8 +69,24 @@ class KernelTest : public Inputs {
     std::size_t count;
     const void* expected;
     std::size_t expectedCount;
+    const Allocation* buffer;  // that the actual values came from, or null
   };
   void compare(const Comparison& values, Tolerance tolerance, std::source_location where) const;
+
+  template <class T, class Reference>
+  void expectOf(const Allocation* buffer, const std::string& name, const std::vector<T>& actual,
+                const Reference& reference, Tolerance tolerance, std::source_location where) {
+    if constexpr (std::is_invocable_v<Reference, std::size_t>) {
+      std::vector<T> expected(actual.size());
+      for (std::size_t index = 0; index < expected.size(); ++index) expected[index] = reference(index);
+      expectOf(buffer, name, actual, expected, tolerance, where);
+    } else {
+      const std::vector<T>& expected = reference;
+      compare(
+          {name, ValueType::of<T>(), actual.data(), actual.size(), expected.data(), expected.size(), buffer},
+          tolerance, where);
+    }
+  }
 };
 
 // A test as KERNEL_TEST declares it. It runs once for each device and wave size.

@@ -10,7 +10,9 @@
 #include "harness/hip_call.h"
 #include "harness/modules.h"
 #include "harness/print.h"
+#include "harness/replay.h"
 #include "harness/signature.h"
+#include "hip/queries.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -42,6 +44,18 @@ std::string inputsAt(const Run& run, std::size_t index, std::size_t count) {
                           buffer->type().format(buffer->value(index)));
   }
   return inputs;
+}
+
+std::size_t checkerErrors(const Run& run) {
+  return run.platform().emulated ? GCNKIT_QUERY(RTLD_DEFAULT, gcnkitCheckerErrors)() : 0;
+}
+
+// In every buffer of that length, since the replay has new ones.
+void watchWrongElements(const Run& run) {
+  for (const Argument& argument : run.lastArguments) {
+    if (!argument.allocation || argument.allocation->count() != run.wrong.count) continue;
+    for (const std::size_t index : run.wrong.indices) run.replay->watch(*argument.allocation, index);
+  }
 }
 
 bool looksUnwritten(const std::byte* value, std::size_t bytes) {
@@ -86,7 +100,10 @@ void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector
   hipFunction_t function = nullptr;
   hipCall(hipModuleGetFunction(&function, module.handle, kernel.name.c_str()), "hipModuleGetFunction");
   ++run.tally->launches;
+  if (run.replay != nullptr) watchWrongElements(run);
+  const std::size_t errors = checkerErrors(run);
   const double seconds = withPrints(module, [&] { return runToEnd(function, grid, run.lastArguments); });
+  if (checkerErrors(run) != errors) throw TestFailure("the checks found an error in the kernel");
 
   std::size_t bytes = 0;
   for (const Argument& argument : run.lastArguments) {
@@ -103,7 +120,7 @@ void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector
 
 void KernelTest::compare(const Comparison& values, Tolerance tolerance, std::source_location where) const {
   Run& run = currentRun();
-  const auto& [name, type, actual, count, expected, expectedCount] = values;
+  const auto& [name, type, actual, count, expected, expectedCount, buffer] = values;
   if (count != expectedCount) {
     fail(fmt::format("{} has {} elements, and its reference has {}", name, count, expectedCount), where);
   }
@@ -118,6 +135,13 @@ void KernelTest::compare(const Comparison& values, Tolerance tolerance, std::sou
     shown += fmt::format("\n  {}[{}] = {}{}, expected {}{}", name, index, type.format(got),
                          looksUnwritten(got, type.bytes) ? " (as if never stored)" : "", type.format(wanted),
                          inputsAt(run, index, count));
+    if (buffer == nullptr) continue;
+    if (run.replay == nullptr) {
+      run.wrong.count = count;
+      run.wrong.indices.push_back(index);
+    } else if (std::ranges::count(run.wrong.indices, index) != 0) {
+      shown += "\n    " + run.replay->origin(*buffer, index);
+    }
   }
   if (wrong != 0) fail(fmt::format("{} of {} values of {} are wrong:{}", wrong, count, name, shown), where);
 }

@@ -16,6 +16,8 @@
 
 namespace gcnkit {
 
+class Replay;
+
 struct TestFailure : std::runtime_error {
   explicit TestFailure(const std::string& message, const char* file = nullptr, int line = 0)
       : std::runtime_error(message), file(file), line(line) {}
@@ -76,6 +78,12 @@ struct Run {
   std::string lastLaunch;
   std::vector<Argument> lastArguments;
   int progressShown = -1;
+  // The first wrong elements of a buffer, whose stores a replay of the test watches.
+  struct {
+    std::size_t count = 0;
+    std::vector<std::size_t> indices;
+  } wrong;
+  const Replay* replay = nullptr;
 
   const Platform& platform() const {
     if (tally == nullptr) throw std::logic_error("buffers and launches belong inside a KERNEL_TEST");

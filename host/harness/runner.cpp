@@ -12,6 +12,8 @@
 #include "harness/modules.h"
 #include "harness/object_cache.h"
 #include "harness/platforms.h"
+#include "harness/print.h"
+#include "harness/replay.h"
 #include "harness/table.h"
 #include "object/toolchain.h"
 #include "target/input_error.h"
@@ -102,21 +104,52 @@ class Suite {
     });
   }
 
+  // The same inputs on every platform, and under any filter.
+  static void runBody(const KernelCase& test) {
+    test.run(currentRun().options.seed ^ llvm::xxh3_64bits(fmt::format("{}.{}", test.kernel, test.name)));
+  }
+
+  // Runs a test again, so that its mismatches say what stored them.
+  static TestFailure withOrigins(const KernelCase& test, const TestFailure& failure) {
+    Run& run = currentRun();
+    const Run first = run;
+    Tally uncounted = *run.tally;
+    const Replay replay;
+    const PrintCapture unshown;
+    run = {.options = first.options,
+           .tally = &uncounted,
+           .source = first.source,
+           .wrong = first.wrong,
+           .replay = &replay};
+    std::optional<TestFailure> again;
+    try {
+      runBody(test);
+    } catch (const TestFailure& same) {
+      if (same.line == failure.line) again = same;
+    } catch (const std::exception&) {
+      again.reset();  // the test does not repeat itself
+    }
+    run = first;
+    return again.value_or(failure);
+  }
+
   void runEntry(const Entry& entry) {
     Run& run = currentRun();
     run.tally = entry.tally;
     run.source = sourceOf(*entry.test);
+    const auto start = std::chrono::steady_clock::now();
     try {
       hipCall(hipSetDevice(entry.tally->platform->device), "hipSetDevice");
-      // The same inputs on every platform, and under any filter.
-      entry.test->run(run.options.seed ^
-                      llvm::xxh3_64bits(fmt::format("{}.{}", entry.test->kernel, entry.test->name)));
+      runBody(*entry.test);
       ++(testing::Test::HasFailure() ? entry.tally->failed : entry.tally->passed);
     } catch (const TestSkipped& skipped) {
       entry.tally->skipReason = skipped.what();
       [&] { GTEST_SKIP() << skipped.what(); }();
     } catch (const TestFailure& failure) {
-      report(entry, failure);
+      const bool replays = run.platform().emulated && !run.wrong.indices.empty() &&
+                           !testing::Test::HasFailure() &&
+                           std::chrono::steady_clock::now() - start < Replay::kLongest;
+      report(entry, replays ? withOrigins(*entry.test, failure) : failure);
     } catch (const InputError& error) {
       const bool first = unbuildable_.insert(error.what()).second;
       if (entry.tally->firstFailure.empty()) entry.tally->firstFailure = error.what();

@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Hip.cmake)
 
 # What the command shares with the runtime.
-add_library(gcnkit_hip_environment STATIC environment.cpp)
+add_library(gcnkit_hip_environment STATIC environment.cpp trace_settings.cpp)
 target_link_libraries(gcnkit_hip_environment PUBLIC gcnkit_target)
 
 # All that is made below lands in one private folder, and finds the rest beside itself.
@@ -18,7 +18,7 @@ add_custom_command(OUTPUT ${lists} COMMAND Python3::Interpreter ${write_lists} $
 
 # libgcnkit-hip.so, the emulator. It serves every version of HIP.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp services/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/environment\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(environment|trace_settings)\\.cpp$")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(gcnkit_amdhip64 SHARED ${sources} ${generated}/table.c)
 target_link_libraries(gcnkit_amdhip64 PRIVATE gcnkit_emu gcnkit_check gcnkit_hip_environment gcnkit_hip_headers)

@@ -10,6 +10,8 @@
 
 #include "check/colour.h"
 #include "hip/environment.h"
+#include "hip/observers.h"
+#include "hip/queries.h"
 #include "hip/runtime.h"
 
 namespace gcnkit::hip {
@@ -17,15 +19,18 @@ namespace {
 
 thread_local hipError_t lastError = hipSuccess;
 thread_local hipError_t lastResult = hipSuccess;
+thread_local std::size_t checkerErrors = 0;
 
 }  // namespace
 
 void report(const Diagnostic& diagnostic) {
+  if (isQuiet()) return;
   const std::string text = variable(kJsonVariable) == "1" ? renderJson(diagnostic) : render(diagnostic);
   printMessages(text);
 }
 
 void markCheckerError() {
+  ++checkerErrors;
   const char* path = std::getenv(kErrorFileVariable);
   if (!path) return;
   // Never created here: once it is gone, so is the `gcnkit exec` that would read it.
@@ -64,6 +69,8 @@ hipError_t recordLastError(hipError_t code) noexcept {
 }  // namespace gcnkit::hip
 
 using namespace gcnkit::hip;
+
+std::size_t gcnkitCheckerErrors() { return checkerErrors; }
 
 hipError_t hipPeekAtLastError() {
   hipError_t last = lastError;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "hip/observers.h"
+
 using namespace gcnkit;
 using namespace gcnkit::hip;
 
@@ -167,6 +169,7 @@ emu::LaunchResult checkAndRun(const Function& function, const emu::Launch& launc
   for (const Diagnostic& warning : checked.diagnostics) reportFor(function, warning);
   emu::Settings settings = runtime().settings;
   settings.stackBytes = module.gpu->stackBytes;
+  const LaunchObservers observers(*function.kernel, settings);
   return module.gpu->server.launch(*module.code, *function.kernel, launch, settings);
 }
 

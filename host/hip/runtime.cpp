@@ -1,6 +1,7 @@
 #include "hip/runtime.h"
 
 #include "hip/environment.h"
+#include "hip/trace_settings.h"
 #include "target/input_error.h"
 
 namespace gcnkit::hip {
@@ -12,6 +13,7 @@ Runtime* makeRuntime() {
   auto made = std::make_unique<Runtime>();
   try {
     made->settings = settingsFromEnvironment();
+    made->trace = traceFromEnvironment();
     for (const TargetId& id : targetsFromEnvironment()) made->gpus.emplace_back(made->gpus.size(), id);
   } catch (const InputError& error) {
     report({.rule = "settings", .message = error.what()});

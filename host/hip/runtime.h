@@ -12,6 +12,7 @@
 
 #include "check/launch_gate.h"
 #include "emu/device.h"
+#include "emu/observers/trace_filter.h"
 #include "hip/handles.h"
 #include "hip/services/services.h"
 
@@ -99,6 +100,7 @@ struct Function {
 
 struct Runtime {
   emu::Settings settings;
+  std::optional<emu::TraceFilter> trace;
   std::deque<Gpu> gpus;
 
   std::shared_mutex buffersLock;  // shared by copies and fills, so that nothing is freed under them

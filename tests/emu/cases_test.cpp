@@ -53,7 +53,7 @@ LaunchResult run(emu::Device& device, const emu::Module& module, const Kernel& k
       {.threads = 1,
        .checks = checks,
        .globalRaces = checks == emu::Checks::All && one.options.contains("global-races"),
-       .observer = observer});
+       .observers = {&observer, observer != nullptr ? 1U : 0}});
   memory.release(buffer);
   memory.release(small);
   return result;

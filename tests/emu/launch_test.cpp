@@ -238,7 +238,7 @@ TEST(Launch, TellsAnObserverOfEachAccess) {
       "v_lshlrev_b32 v2, 2, v0\nds_write_b32 v2, v5 offset:8\nglobal_store_dword v2, v5, s[4:5]\ns_endpgm");
   const LaunchResult result =
       rig.run({.workItems = {64, 1, 1}, .groupSize = {64, 1, 1}, .dynamicLdsBytes = 512},
-              {.checks = Checks::Bounds, .observer = &recorder});
+              {.checks = Checks::Bounds, .observers = std::array<Observer*, 1>{&recorder}});
   EXPECT_EQ(reportOf(result), "");
   EXPECT_THAT(recorder.seen, testing::ElementsAre(std::tuple("ds_write_b32", Region::Lds, 20),
                                                   std::tuple("global_store_dword", Region::Global,

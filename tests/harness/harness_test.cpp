@@ -82,6 +82,9 @@ TEST(Program, ShowsMismatchesWithTheirInputsAndACommandThatRepeatsThem) {
   EXPECT_THAT(output, HasSubstr("64 of 64 values of quot are wrong"));
   EXPECT_THAT(output, ContainsRegex(R"(quot\[4\] = [0-9]+, expected [0-9]+; given numer\[4\] = [0-9]+)"));
   EXPECT_THAT(output, AllOf(Not(HasSubstr("quot[5] =")), HasSubstr("divisor = 7"), HasSubstr("FAILED")));
+  EXPECT_THAT(
+      output,
+      ContainsRegex("numer.4. = [0-9]+\n +last stored at [^ ]*faulty.s:24 [^,]*, by lane 4 of wave 0 "));
 
   const auto restOfLine = [&](const std::string& start) {
     const std::size_t at = output.find(start) + start.size();
@@ -93,7 +96,8 @@ TEST(Program, ShowsMismatchesWithTheirInputsAndACommandThatRepeatsThem) {
 
 TEST(Program, NamesWhatATestGotWrong) {
   for (const auto& [test, message] : {
-           std::pair{"NeverStored", "quot[64] = 3452816845 (as if never stored), expected 0"},
+           std::pair{"NeverStored",
+                     "quot[64] = 3452816845 (as if never stored), expected 0\n    no kernel stored it"},
            {"Overrun", "the kernel wrote past the end of quot, at byte 240 of its 240"},
            {"WrongElementType",
             "argument 1 of divide is `uint* numer`, and the test passes a buffer of float"},

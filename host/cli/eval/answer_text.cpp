@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "check/colour.h"
+#include "check/json_text.h"
 #include "cli/eval/answer.h"
-#include "cli/json_text.h"
 
 namespace gcnkit::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include "harness/hip_call.h"
 #include "harness/modules.h"
 #include "harness/print.h"
+#include "harness/replay.h"
 #include "harness/signature.h"
 
 namespace gcnkit::cli {
@@ -46,7 +47,7 @@ std::vector<NpyArray> download(const std::vector<ArgumentValue>& values, const A
 
 }  // namespace
 
-LaunchResult Launch::runOn(std::size_t index) const {
+LaunchResult Launch::runOn(std::size_t index, std::span<const BufferElement> watched) const {
   devices.select(index);
   Module module{.codeObject = builds[index].object};
   const Kernel& chosen = chooseKernel(*module.codeObject, kernel);
@@ -63,6 +64,11 @@ LaunchResult Launch::runOn(std::size_t index) const {
 
   LaunchResult result{.description = matchSignature(chosen, grid, given)};
   PrintCapture printed;
+  std::optional<Replay> replay;
+  if (!watched.empty()) {
+    replay.emplace(devices.runtime().handle);
+    for (const auto [argument, element] : watched) replay->watch(*allocations[argument], element);
+  }
   try {
     if (!devices.emulated()) checkBeforeCard(module, chosen, grid);
     withPrints(module, [&] { return runToEnd(function, grid, given); });
@@ -71,6 +77,10 @@ LaunchResult Launch::runOn(std::size_t index) const {
     result.failure = failure.what();
   }
   result.printed = printed.text;
+  if (replay) {
+    for (const auto [argument, element] : watched)
+      result.origins.push_back(replay->origin(*allocations[argument], element));
+  }
   result.checkerError = devices.takeCheckerError();
   return result;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,13 @@ struct LaunchResult {
   std::string printed;      // by the kernel
   std::string failure;      // if the kernel did not run to its end, in which case there are no buffers
   bool checkerError = false;
-  std::vector<NpyArray> buffers;  // by argument; empty for one that owns none
+  std::vector<NpyArray> buffers;     // by argument; empty for one that owns none
+  std::vector<std::string> origins;  // what last stored each watched element
+};
+
+struct BufferElement {
+  std::size_t argument;
+  std::size_t index;
 };
 
 // One kernel with its arguments, ready to run on each target.
@@ -28,7 +35,8 @@ struct Launch {
   std::vector<ArgumentValue> arguments;
 
   // Runs builds[index] on new copies of the buffers. Throws if the launch cannot be made at all.
-  LaunchResult runOn(std::size_t index) const;
+  // With elements to watch it is a replay on the emulator, which prints no reports.
+  LaunchResult runOn(std::size_t index, std::span<const BufferElement> watched = {}) const;
 };
 
 }  // namespace gcnkit::cli

@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t kMostOrigins = 4096;
+
 double parseLimit(const std::string& text, std::string_view option) {
   constexpr ValueType kDouble = ValueType::of<double>();
   const double limit = text.empty() ? 0 : kDouble.real(parseNumber(text, kDouble));
@@ -59,6 +61,8 @@ void checkWritable(const fs::path& file, const std::vector<fs::path>& taken) {
 void OutputOptions::declare(Options& options) {
   options.repeated("--print", "NAME[FIRST:END]", prints_,
                    "Show a buffer, or a slice (default: a part of each that changed)");
+  options.repeated("--origin", "NAME[INDEX]", origins_,
+                   "Show the line, wave and lane that last stored an element");
   options.flag("--hex", hex_, "Show bits in place of numbers");
   options.repeated("--save", "NAME=FILE.npy", saves_, "Write a buffer or a slice");
   options.repeated("--expect", "NAME=FILE.npy", expectations_, "Compare a buffer or a slice with this");
@@ -84,6 +88,11 @@ OutputPlan OutputOptions::plan(const std::vector<ArgumentValue>& arguments) cons
     if (!argument.array.name.empty()) taken.emplace_back(argument.array.name);
   }
   for (const std::string& text : prints_) plan.prints.push_back(Slice::parse(text, arguments));
+  for (const std::string& text : origins_) {
+    if (plan.origins.emplace_back(Slice::parse(text, arguments)).count > kMostOrigins)
+      throw InputError(fmt::format("--origin takes at most {} elements, as in NAME[17] or NAME[0:8], not {}",
+                                   kMostOrigins, text));
+  }
   for (const std::string& text : expectations_) {
     const auto [name, file] = splitAssignment(text, "--expect takes NAME=FILE.npy");
     const auto& [slice, array] = plan.expectations.emplace_back(Slice::parse(name, arguments), readNpy(file));

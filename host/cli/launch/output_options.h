@@ -19,6 +19,7 @@ struct OutputPlan {
     std::string file;
   };
   std::vector<Slice> prints;
+  std::vector<Slice> origins;
   std::vector<Expectation> expectations;
   std::vector<Save> saves;
   Tolerance tolerance;
@@ -35,6 +36,7 @@ class OutputOptions {
   Tolerance tolerance() const;
 
   std::vector<std::string> prints_;
+  std::vector<std::string> origins_;
   std::vector<std::string> saves_;
   std::vector<std::string> expectations_;
   std::string ulps_;

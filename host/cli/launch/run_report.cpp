@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "check/colour.h"
-#include "cli/json_text.h"
+#include "check/json_text.h"
 
 namespace gcnkit::cli {
 namespace {
@@ -18,8 +18,10 @@ std::string describe(const Comparison& comparison, std::string_view other) {
     return fmt::format("{} {} {}\n", slice.text, paint(stdout, Colour::Green, "matches"), with);
   std::string text = fmt::format("{} {} from {} in {} of {} values:\n", slice.text,
                                  paint(stdout, Colour::Red, "differs"), with, differences.count, slice.count);
-  for (const Differences::Element& element : differences.first)
+  for (const Differences::Element& element : differences.first) {
     text += fmt::format("  {} = {}, {} {}\n", element.name, element.actual, other, element.expected);
+    if (!element.origin.empty()) text += fmt::format("    {}\n", element.origin);
+  }
   return text;
 }
 
@@ -34,8 +36,11 @@ void writeComparisons(llvm::json::OStream& json, llvm::StringRef key,
         json.attribute("different", comparison.differences.count);
         json.attributeArray("first", [&] {
           for (const Differences::Element& element : comparison.differences.first)
-            json.value(llvm::json::Object{
-                {"index", element.index}, {"actual", element.actual}, {"expected", element.expected}});
+            json.value(
+                llvm::json::Object{{"index", element.index},
+                                   {"actual", element.actual},
+                                   {"expected", element.expected},
+                                   {"origin", element.origin.empty() ? nullptr : jsonText(element.origin)}});
         });
       });
     }
@@ -67,6 +72,8 @@ std::string renderText(const TargetReport& report, const OutputPlan& plan) {
   if (result.checkerError) text += paint(stdout, Colour::Red, "the checks found an error") + '\n';
   for (const Slice& slice : report.shown)
     text += formatSlice(slice, result.buffers[slice.argument], plan.hex, plan.prints.empty());
+  for (const Differences::Element& element : report.origins)
+    text += fmt::format("{} = {}, {}\n", element.name, element.actual, element.origin);
   for (const Comparison& comparison : report.expectations) text += describe(comparison, "expected");
   for (const Comparison& comparison : report.disagreements) text += describe(comparison, "and there");
   return text.empty() && plan.saves.empty() ? "no buffer changed\n" : text;
@@ -88,6 +95,12 @@ std::string renderJson(const TargetReport& report, const Launch& launch, const O
     json.attributeArray("outputs", [&] {
       for (const Slice& slice : report.shown)
         json.object([&] { writeValues(json, slice, report.result.buffers[slice.argument], plan.hex); });
+    });
+    json.attributeArray("origins", [&] {
+      for (const Differences::Element& element : report.origins)
+        json.value(llvm::json::Object{{"element", jsonText(element.name)},
+                                      {"actual", element.actual},
+                                      {"origin", jsonText(element.origin)}});
     });
     writeComparisons(json, "expectations", report.expectations);
     writeComparisons(json, "disagreements", report.disagreements);

@@ -20,6 +20,7 @@ struct TargetReport {
   std::string unmetNeeds;
   LaunchResult result;
   std::vector<Slice> shown;
+  std::vector<Differences::Element> origins;  // that were asked for, with nothing expected
   std::vector<Comparison> expectations;
   std::vector<Comparison> disagreements;
 };

@@ -15,14 +15,14 @@ constexpr std::size_t kDifferencesShown = 5;
 constexpr std::size_t kColumns = 8;
 constexpr std::size_t kBriefRowsAtStart = 3;
 
+}  // namespace
+
 std::string elementName(const NpyArray& buffer, std::size_t index) {
   std::string position;
   for (std::size_t axis = buffer.shape.size(); axis-- > 1; index /= buffer.shape[axis])
     position.insert(0, fmt::format(", {}", index % buffer.shape[axis]));
   return fmt::format("{}[{}{}]", buffer.name, index, position);
 }
-
-}  // namespace
 
 Slice Slice::parse(std::string_view text, const std::vector<ArgumentValue>& arguments) {
   auto [name, range] = llvm::StringRef(text).split('[');

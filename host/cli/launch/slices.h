@@ -26,10 +26,13 @@ struct Differences {
     std::size_t index;
     std::string actual;
     std::string expected;
+    std::string origin{};  // what last stored it, where that is known
   };
   std::size_t count = 0;
   std::vector<Element> first;  // a few
 };
+
+std::string elementName(const NpyArray& buffer, std::size_t index);
 
 // Compares the slice of `buffer` with the whole of `expected`, which has its size and type.
 Differences compare(const Slice& slice, const NpyArray& buffer, const NpyArray& expected,

@@ -11,9 +11,9 @@ LaunchChecks::LaunchChecks(const Dispatch& dispatch)
     : enabled(dispatch.settings.checks == Checks::All),
       arguments(dispatch),
       globalRaces(dispatch.settings.globalRaces ? makeGlobalRaceObserver() : nullptr) {
-  for (Observer* observer : {globalRaces.get(), dispatch.settings.observer}) {
-    if (observer == nullptr) continue;
-    observers.push_back(observer);
+  observers.assign(dispatch.settings.observers.begin(), dispatch.settings.observers.end());
+  if (globalRaces) observers.push_back(globalRaces.get());
+  for (Observer* observer : observers) {
     if (observer->followsInstructions()) followers.push_back(observer);
   }
 }
