@@ -2,11 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace gcnkit::emu {
 namespace {
 
 // One missing barrier in an unrolled loop is found at hundreds of instructions.
 constexpr unsigned kMostSitesOfRule = 10;
+
+// The instructions of a .rept, or of one line of C, are one site.
+bool sharesLine(const Diagnostic& a, const Diagnostic& b) {
+  return a.rule == b.rule && a.severity == b.severity && a.place && b.place && !a.place->lines.empty() &&
+         a.place->lines == b.place->lines;
+}
 
 }  // namespace
 
@@ -29,6 +37,12 @@ std::vector<Diagnostic> Findings::take() {
   std::vector<Diagnostic> diagnostics;
   for (auto& [site, entry] : entries_) {
     if (entry.diagnostic.isWaived()) continue;
+    const auto same = std::ranges::find_if(
+        diagnostics, [&](const Diagnostic& shown) { return sharesLine(shown, entry.diagnostic); });
+    if (same != diagnostics.end()) {
+      same->count += entry.count;
+      continue;
+    }
     Tally& tally = tallies[{site.rule, entry.diagnostic.severity}];
     if (++tally.sites > kMostSitesOfRule) continue;
     tally.lastShown = diagnostics.size();

@@ -144,6 +144,12 @@ CodeObject::~CodeObject() = default;
 const std::string& CodeObject::name() const { return contents_->name; }
 std::span<const std::byte> CodeObject::bytes() const { return contents_->bytes; }
 const TargetId& CodeObject::targetId() const { return contents_->elf.targetId; }
+bool CodeObject::isCompiled() const {
+  const Sections& sections = contents_->elf.unloadedSections;
+  const auto comment = sections.find(".comment");
+  return comment != sections.end() && comment->second.bytes.find("clang version") != std::string_view::npos;
+}
+
 unsigned CodeObject::version() const { return contents_->elf.version; }
 std::span<const Kernel> CodeObject::kernels() const { return contents_->kernels; }
 std::span<const Segment> CodeObject::segments() const { return contents_->elf.segments; }

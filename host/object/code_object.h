@@ -49,6 +49,7 @@ class CodeObject {
   const TargetId& targetId() const;
   std::string builtFor() const;  // the target id, with a generic target under its own name
   unsigned version() const;
+  bool isCompiled() const;                         // by clang, which says so in the .comment section
   std::vector<std::string> printfFormats() const;  // amdhsa.printf; throws InputError
 
   std::span<const Kernel> kernels() const;

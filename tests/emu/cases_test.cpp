@@ -84,12 +84,13 @@ void keepOutermostLines(Diagnostic& diagnostic) {
   for (Note& note : diagnostic.notes) trim(note.place);
 }
 
-void runBatch(const AssemblyOptions& options, unsigned waveSize) {
+void runBatch(const AssemblyOptions& options, unsigned waveSize, bool compiled = false) {
   static const std::vector<Case> all = readCaseFolder(kFolder);
   const Target& target = *options.target.target;
   std::vector<Case> cases;
   for (const Case& one : all) {
-    if (selects(one.targets, target)) cases.push_back(declared(one, target));
+    if (selects(one.targets, target) && one.options.contains("compiled") == compiled)
+      cases.push_back(declared(one, target));
   }
   std::vector<const Case*> pointers;
   pointers.reserve(cases.size());
@@ -101,7 +102,11 @@ void runBatch(const AssemblyOptions& options, unsigned waveSize) {
   const ScratchFolder folder;
   emu::Device device(options.target);
   const auto module = device.load(CodeObject::parse(
-      assemble(folder.write("cases.s", prelude + batch.source), options).codeObject, "cases"));
+      assemble(
+          folder.write("cases.s", prelude + batch.source + (compiled ? ".ident \"clang version 22\"\n" : "")),
+          options)
+          .codeObject,
+      "cases"));
 
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const Case& one = cases[index];
@@ -132,6 +137,10 @@ TEST_P(RunTimeCases, GiveWhatIsMarkedAndNothingElse) {
   const Target& target = *GetParam();
   runBatch({.target = {.target = &target}}, target.defaultWaveSize());
   if (target.has(Feature::Wave32)) runBatch({.target = {.target = &target}, .wave64 = true}, 64);
+}
+
+TEST(CompiledCases, GiveWhatIsMarkedAndNothingElse) {
+  runBatch({.target = TargetId::parse("gfx906")}, 64, true);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, RunTimeCases, testing::ValuesIn(everyTarget()),

@@ -317,3 +317,17 @@ out v1
 ; case: waived
 start
 out v5 ; gcnkit-allow: unwritten
+
+; case: a repeated line is one site
+start
+.rept 3
+out v5 ; error: unwritten "(6 times)"
+.endr
+
+; case: what a compiler leaves undefined
+; options: compiled
+start
+out v5 ; warning: undefined
+ds_read_b32 v6, v99
+wait_lds
+out v6 ; error: unwritten

@@ -33,18 +33,22 @@ std::string describe(const Origin& origin, const Dispatch& dispatch) {
 
 // `lanes` is 0 for a scalar register.
 void reportUse(Wave& wave, const Site& site, unsigned index, u64 lanes, std::string_view use) {
-  report(wave, site.instruction, "unwritten", [&] {
-    const Dispatch& dispatch = wave.group->dispatch();
-    const Origin origin = wave.checks->registers.originOf(index);
+  const Dispatch& dispatch = wave.group->dispatch();
+  const Origin origin = wave.checks->registers.originOf(index);
+  // A compiler leaves a register unset where the source leaves a value undefined, which libraries do on
+  // purpose: in a struct's padding, or in the lanes past the end of a tile.
+  const bool undefined = origin.kind == Origin::Kind::Register && dispatch.object.isCompiled();
+  report(wave, site.instruction, undefined ? "undefined" : "unwritten", [&] {
     const std::string which =
         lanes == 0 || lanes == wave.exec() ? ""
         : std::has_single_bit(lanes)
             ? fmt::format(" in lane {}", std::countr_zero(lanes))
             : fmt::format(" in lane {} and {} more", std::countr_zero(lanes), std::popcount(lanes) - 1);
-    Diagnostic diagnostic{.message = fmt::format("{} {}, but {}{}", isa::registerName(index), use,
-                                                 origin.reader == nullptr ? "nothing has written it"
-                                                                          : "holds an unwritten value",
-                                                 which)};
+    Diagnostic diagnostic{
+        .severity = undefined ? Severity::Warning : Severity::Error,
+        .message = fmt::format(
+            "{} {}, but {}{}", isa::registerName(index), use,
+            origin.reader == nullptr ? "nothing has written it" : "holds an unwritten value", which)};
     if (origin.reader != nullptr)
       diagnostic.notes.push_back({dispatch.object.place(origin.reader->address), describe(origin, dispatch)});
     return diagnostic;
