@@ -24,7 +24,7 @@ std::string soname() { return fmt::format("libamdhip64.so.{}", HIP_VERSION_MAJOR
 
 // A package has faster copies for newer CPUs, in the folders where glibc's loader would look too.
 fs::path emulatorFolder() {
-  const fs::path base = gcnkitRoot() / "lib/gcnkit";
+  fs::path base = gcnkitRoot() / "lib/gcnkit";
   for (unsigned level = hostCpuLevel(); level > kBuiltCpuLevel; --level) {
     if (fs::path folder = base / fmt::format("glibc-hwcaps/x86-64-v{}", level); fs::exists(folder))
       return folder;

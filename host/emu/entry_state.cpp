@@ -107,7 +107,7 @@ void setEntryState(Wave& wave) {
   wave.mode = dispatch.entryMode;
   wave.next = dispatch.entry;
   wave.state = WaveState::Running;
-  wave.watched = wave.readLds = wave.observesGlobal = false;
+  wave.watched = wave.changedMemory = wave.readLds = wave.observesGlobal = false;
   wave.executed = 0;
 
   std::fill_n(wave.file, isa::kScc, kJunk);

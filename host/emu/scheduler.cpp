@@ -11,6 +11,7 @@
 
 #include "emu/program.h"
 #include "emu/workgroup.h"
+#include "object/occupancy.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -171,14 +172,15 @@ class Scheduler {
   }
 
   void warnIfNotResident() {
+    if (fault_ || mostStalledWaves_ == 0) return;
     const Target& target = dispatch_.target;
     const auto [x, y, z] = dispatch_.launch.groupSize;
     const unsigned waveSize = dispatch_.kernel.descriptor.waveSize;
     const u64 wavesOfGroup = (x * y * z + waveSize - 1) / waveSize;
-    const u64 groupsOfUnit = std::min<u64>(target.wavesPerComputeUnit / wavesOfGroup,
-                                           target.ldsBytes / std::max(dispatch_.ldsBytes, 1U));
-    const u64 resident = groupsOfUnit * target.computeUnits;
-    if (fault_ || mostStalledWaves_ / wavesOfGroup < resident) return;
+    const Occupancy occupancy =
+        occupancyOf(dispatch_.kernel, target, x * y * z, dispatch_.launch.dynamicLdsBytes);
+    const u64 resident = u64{occupancy.groupsPerUnit} * occupancy.units;
+    if (mostStalledWaves_ / wavesOfGroup < resident) return;
     dispatch_.findings.add({dispatch_.kernel.entryAddress, "residency"}, 0, [&] {
       return Diagnostic{.severity = Severity::Warning,
                         .place = dispatch_.object.place(dispatch_.kernel.entryAddress),

@@ -120,7 +120,7 @@ TEST_F(Compiled, AttributesAndOccupancyFollowTheKernel) {
 
 TEST_F(Compiled, ThreadsShareTheFirstLaunchOnEachDevice) {
   std::vector<std::jthread> threads;
-  for (int thread = 0; thread < 4; ++thread) {
+  while (threads.size() < 4) {
     threads.emplace_back([] {
       forEachDevice([] {
         const DeviceArray<double> out(64 * 400);  // enough for the emulator to start threads of its own
