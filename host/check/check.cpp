@@ -13,7 +13,7 @@ namespace check {
 namespace {
 
 constexpr void (*kFamilies[])(const Subject&, Findings&) = {
-    checkFlow,     checkWaits,  checkSpareWaits, checkDescriptor,
+    checkFlow,     checkWaits,  checkSpareWaits, checkBarrierStores, checkDescriptor,
     checkWaveSize, checkValues, checkXnack,      checkHazards,
 };
 

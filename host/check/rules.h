@@ -44,6 +44,7 @@ using Findings = std::vector<Finding>;
 void checkFlow(const Subject& subject, Findings& findings);
 void checkWaits(const Subject& subject, Findings& findings);
 void checkSpareWaits(const Subject& subject, Findings& findings);
+void checkBarrierStores(const Subject& subject, Findings& findings);
 void checkDescriptor(const Subject& subject, Findings& findings);
 void checkWaveSize(const Subject& subject, Findings& findings);
 void checkValues(const Subject& subject, Findings& findings);
