@@ -65,11 +65,6 @@ std::optional<Advice> adviceOnIndentation(const Program::File& file) {
     const StringRef text = StringRef(statement.text).ltrim(' ');
     if (statement.block != Statement::Block::Metadata || text.trim().empty()) continue;
     const std::size_t column = statement.text.size() - text.size();
-    if (text.starts_with("\xc2\xa0")) {
-      return Advice{
-          "this line of metadata is indented with no-break spaces, as pasted from a web page; use plain ones",
-          true, &statement};
-    }
     if (text.starts_with("\t"))
       return Advice{"this line of metadata is indented with a tab, which YAML forbids; use spaces", true,
                     &statement};

@@ -92,6 +92,9 @@ std::size_t readCompressed(StringRef bytes, const BundleVisitor& visit) {
   if (total < headerSize || total > bytes.size())
     throw InputError("the compressed offload bundle is cut short");
   if (unpackedSize > kMaxCodeObjectBytes) throw InputError("the offload bundle unpacks to more than 4 GiB");
+  constexpr std::uint64_t kBestRatio = 1 << 15;  // zstd's, for a block of one byte repeated
+  if (unpackedSize / kBestRatio > total)
+    throw InputError("the compressed offload bundle is damaged: its size is impossible");
 
   const auto format = method == 0 ? llvm::compression::Format::Zlib : llvm::compression::Format::Zstd;
   if (const char* reason = llvm::compression::getReasonIfUnsupported(format)) throw InputError(reason);

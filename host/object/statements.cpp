@@ -7,6 +7,15 @@ namespace {
 
 using llvm::StringRef;
 
+// A web page shows indentation with these, and pasting keeps them.
+constexpr StringRef kNoBreakSpace = "\xc2\xa0";
+
+std::string withPlainSpaces(StringRef text) {
+  llvm::SmallVector<StringRef> parts;
+  text.split(parts, kNoBreakSpace);
+  return llvm::join(parts, " ");
+}
+
 std::size_t lineLength(StringRef text) { return std::min(text.find('\n'), text.size()); }
 
 std::size_t stringLength(StringRef text) {
@@ -44,8 +53,10 @@ class Scanner {
     auto block = Statement::Block::None;
     while (!rest_.empty()) {
       if (followLineMarker()) continue;
-      if (block == Statement::Block::Metadata && !rest_.ltrim(" \t").starts_with(".end_amdgpu_metadata")) {
-        statements.push_back({.origin = at_, .text = take(lineLength(rest_)).str(), .block = block});
+      if (block == Statement::Block::Metadata &&
+          !rest_.ltrim(" \t\xc2\xa0").starts_with(".end_amdgpu_metadata")) {
+        statements.push_back(
+            {.origin = at_, .text = withPlainSpaces(take(lineLength(rest_))), .block = block});
       } else if (Statement statement = next(); hasCode_) {
         if (block == Statement::Block::Metadata) block = Statement::Block::Closed;
         statement.block = block;
@@ -99,6 +110,9 @@ class Scanner {
         // Spaces stand for its last line, so that the columns after it stay true.
         statement.text +=
             comment.contains('\n') ? std::string(comment.rsplit('\n').second.size(), ' ') : comment.str();
+        code += ' ';
+      } else if (rest_.consume_front(kNoBreakSpace)) {
+        statement.text += ' ';
         code += ' ';
       } else {
         if (!hasCode_ && !llvm::isSpace(rest_.front())) {

@@ -21,7 +21,8 @@ constexpr const char* kAwkward = R"(
   v_nop
   s_addc_u32 s5, s5, \symbol@\kind@hi+16
 .endm
-.globl k
+.globl k, unused, constant
+.set constant, 5
 .p2align 8
 .type k, @function
 k:

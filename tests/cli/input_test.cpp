@@ -20,6 +20,8 @@ TEST_F(Command, SourcesSavedInOtherWaysGiveTheSameResultsAndLines) {
     { printf '\357\273\277'; cat clean.s; } >bom.s
     printf %s "$(cat clean.s)" >unended.s
     LC_ALL=C sed 's/;/; µ → \xff/' clean.s >accents.s
+    LC_ALL=C sed 's/ /\xc2\xa0/g' clean.s >pasted.s; gcnkit run pasted.s n=2 a=2 x=1,2 y=x | grep -q '3  6'
+    LC_ALL=C sed 's/ /\xc2\xa0/g' kernel.s >pasted.s; gcnkit build pasted.s --arch gfx900 -o pasted
     cp clean.s upper.S
     mkdir "it's \"a\" \$x"; cp clean.s "it's \"a\" \$x/a b.s"
     try() {

@@ -212,8 +212,7 @@ TEST(Assembler, ExplainsWhatCannotBeBuilt) {
        "k.s:4: error:", "lost its indentation"},
       {".amdgpu_metadata\namdhsa.kernels:\n  - .name: k\n\t.symbol: k.kd\n.end_amdgpu_metadata", "", "",
        "k.s:4: error: this line of metadata is indented with a tab"},
-      {".amdgpu_metadata\namdhsa.kernels:\n\xc2\xa0- .name: k\n.end_amdgpu_metadata", "", "",
-       "k.s:3: error: this line of metadata is indented with no-break"},
+
       {".skip 1 << 29", "", "k.s: error:", "limit of 256 MiB of output"},
       {".macro m\nm\nm\n.endm\nm", "", "k.s:2:", "macros cannot be nested"},
   };

@@ -66,12 +66,13 @@ std::vector<Layout::Symbol> readSymbols(const Elf& file, const Header& table,
   std::vector<Layout::Symbol> symbols;
   for (const auto& symbol : must(file.symbols(&table))) {
     const Layout::Section* section = kept.contains(symbol.st_shndx) ? kept.at(symbol.st_shndx) : nullptr;
-    const bool wanted = section != nullptr ? symbol.st_value - section->address <= section->size
-                                           : symbol.isAbsolute() && symbol.isExternal();
+    const bool wanted = section != nullptr
+                            ? symbol.st_value - section->address <= section->size
+                            : (symbol.isAbsolute() || symbol.isUndefined()) && symbol.isExternal();
     const llvm::StringRef name = must(symbol.getName(names));
     if (!wanted || symbol.getType() > STT_FUNC || name.empty()) continue;
     symbols.push_back({checkedName(name), section, symbol.st_value, symbol.st_size, symbol.getType(),
-                       symbol.getBinding(), symbol.getVisibility()});
+                       symbol.getBinding(), symbol.getVisibility(), symbol.isUndefined()});
   }
   // Files that were linked together may each have had a local symbol of the same name.
   std::ranges::sort(symbols, {}, [](const Layout::Symbol& symbol) {

@@ -30,6 +30,7 @@ struct Layout {
     unsigned type = 0;
     unsigned binding = 0;
     unsigned visibility = 0;
+    bool undefined = false;  // as old compilers left the names of LDS arrays
   };
   struct Descriptor {
     const Symbol* symbol;

@@ -72,9 +72,9 @@ class Writer {
 
     text_ = targetDirectives(layout_);
     for (const Layout::Symbol& symbol : layout_.symbols) {
-      if (symbol.section == nullptr)
-        text_ +=
-            fmt::format("{}.set {}, {:#x}\n", attributesOf(symbol), spellName(symbol.name), symbol.address);
+      if (symbol.section != nullptr) continue;
+      text_ += attributesOf(symbol);
+      if (!symbol.undefined) text_ += fmt::format(".set {}, {:#x}\n", spellName(symbol.name), symbol.address);
     }
     // Code comes first, since a descriptor takes its binding from what is known of its kernel by then.
     for (const auto& [section, lines] : code) writeCode(*section, lines);
