@@ -125,7 +125,7 @@ class Expressions:
             slot = self.index(SLOTS // 2)
         source = f"in->{array}[{slot}]"
         if self.uniform or self.in_kernel and self.chance(0.15):
-            # No scalar address has parts off a dword: see "Faults in clang" in docs/differential.md.
+            # No scalar address has parts off a dword: see "Faults in clang 22" in docs/accuracy.md.
             source = f"uniform->{array}[{slot if type_.bits >= 32 else fixed_slot}]"
             if type_.lanes == 1 and self.chance(0.2):
                 source = f"arguments.{array}[0]"

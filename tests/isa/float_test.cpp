@@ -104,5 +104,26 @@ TEST(Float, TranscendentalsAreWithinOneUlp) {
   }
 }
 
+TEST(Float, EveryHalfTranscendentalIsNearlyCorrectlyRounded) {
+  for (u32 bits = 0; bits <= 0xffff; ++bits) {
+    const auto half = fp::fromBits<f16>(bits);
+    if (!fp::isFinite(half)) continue;
+    const f64 x = half;
+    const f64 angle = 2 * M_PI * std::remainder(x, 1);
+    const std::pair<f16, f64> results[] = {{v_rcp_f16(half), 1 / x},
+                                           {v_sqrt_f16(half), std::sqrt(x)},
+                                           {v_rsq_f16(half), 1 / std::sqrt(x)},
+                                           {v_exp_f16(half), std::exp2(x)},
+                                           {v_log_f16(half), std::log2(x)},
+                                           {v_sin_f16(half), std::sin(angle)},
+                                           {v_cos_f16(half), std::cos(angle)}};
+    for (const auto& [value, exact] : results) {
+      if (same(value, static_cast<f16>(exact))) continue;
+      const f64 ulp = std::ldexp(1.0, std::max(std::ilogb(exact), -14) - 10);
+      ASSERT_LT(std::abs(f64{value} - exact) / ulp, 0.51) << x << " should give " << exact;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gcnkit::isa
