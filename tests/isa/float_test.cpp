@@ -45,7 +45,7 @@ T divide(T numerator, T denominator) {
 
 template <class T>
 void checkDivision() {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int sample = 0; sample < kSamples; ++sample) {
     const T d = randomFloat<T>(random);
     // Every other quotient is close to halfway between two denormals.
@@ -61,7 +61,7 @@ TEST(Float, DivisionIsCorrectlyRounded) {
 }
 
 TEST(Float, HalfFmaRoundsOnce) {
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed)
   for (int sample = 0; sample < kSamples; ++sample) {
     const f16 a = randomFloat<f16>(random);
     const f16 b = randomFloat<f16>(random);
@@ -72,7 +72,7 @@ TEST(Float, HalfFmaRoundsOnce) {
 }
 
 TEST(Float, LdexpAndFrexpAgreeWithTheHost) {
-  std::mt19937_64 random(3);
+  std::mt19937_64 random(3);  // NOLINT(bugprone-random-generator-seed)
   for (int sample = 0; sample < kSamples; ++sample) {
     const f32 single = randomFloat<f32>(random);
     const f64 x = randomFloat<f64>(random);
@@ -89,7 +89,7 @@ f64 errorInUlps(f32 value, f64 exact) {
 }
 
 TEST(Float, TranscendentalsAreWithinOneUlp) {
-  std::mt19937_64 random(4);
+  std::mt19937_64 random(4);  // NOLINT(bugprone-random-generator-seed)
   for (int sample = 0; sample < kSamples; ++sample) {
     const f32 x = std::ldexp(std::uniform_real_distribution<f32>(1, 1.9F)(random),
                              static_cast<int>(random() % 20) - 13);

@@ -31,8 +31,9 @@ class SourceModifier {
   LaneArgument ofConstant() {
     constant_ = constantBits();
     modify();
-    const LaneArgument low = lowering_.broadcast({.constant = static_cast<u32>(*constant_) >> shift_});
-    if (type_.dwords() == 2) lowering_.broadcast({.constant = *constant_ >> 32});
+    const u64 bits = constant_.value_or(0);
+    const LaneArgument low = lowering_.broadcast({.constant = static_cast<u32>(bits) >> shift_});
+    if (type_.dwords() == 2) lowering_.broadcast({.constant = bits >> 32});
     return low;
   }
 
