@@ -37,9 +37,17 @@ bool mayFoldConstants(const isa::Definition& function) {
          std::ranges::count(function.signature, Role::Source, &isa::Parameter::role) > 1;
 }
 
+bool leavesExecAlone(const Operation& operation, const isa::Instruction& instruction) {
+  const bool namesExec = std::ranges::any_of(instruction.operands, [](const isa::Operand& operand) {
+    return operand.kind == isa::OperandKind::Sgpr && operand.index + operand.count > isa::kExec;
+  });
+  return !namesExec && !std::holds_alternative<op::Opaque>(operation.what);
+}
+
 }  // namespace
 
-std::string BlockWriter::write(const TranslatedBlock& block) {
+std::string BlockWriter::write(const TranslatedBlock& block, bool fullExec) {
+  fullExec_ = fullExec;
   for (const LoweredInstruction* lowered : block.code) {
     // No temporary outlives its instruction.
     std::erase_if(rows_, [](const auto& row) { return row.first < kVgprRows; });
@@ -59,14 +67,18 @@ void BlockWriter::add(const Operation& operation, const LoweredInstruction& at) 
     return lanes != nullptr ? addLanes(*lanes, *function, at) : addScalar(scalar->operands, *function);
   }
   if (const auto* broadcast = std::get_if<op::Broadcast>(&operation.what)) return addBroadcast(*broadcast);
+  const auto* access = std::get_if<op::LdsAccess>(&operation.what);
+  if (access != nullptr && addEarlyLoad(*access, operation)) return;
   closeLoop();
   useFloatMode(lanes != nullptr ? lanes->mode : HostFloatMode{}, at);
   text_ += other(operation, at);
+  fullExec_ &= leavesExecAlone(operation, *at.instruction);
 }
 
 std::string BlockWriter::scalarDword(Scalar value, unsigned dword) const {
   if (value.slot == kZeroSlot) return literal(value.constant >> 32 * dword);
-  if (value.slot == kAllLanesSlot) return literal(32 * dword < waveSize_ ? ~0U : 0);
+  if (hasAllLanes(value.slot) && 32 * dword < waveSize_) return literal(~0U);
+  if (value.slot == kAllLanesSlot) return literal(0);
   return fmt::format("s[{}]", value.slot + dword);
 }
 
@@ -111,6 +123,20 @@ void BlockWriter::addScalar(const ScalarOperands& operands, const isa::Definitio
   }
 }
 
+bool BlockWriter::addEarlyLoad(const op::LdsAccess& access, const Operation& operation) {
+  const auto address = rows_.find(access.offsets);
+  if (!loadsEarly(access)) return false;
+  if (loopIsFull() || (address != rows_.end() && address->second.lastWrite)) closeLoop();
+  needScalars(access.transfer.mask, waveSize_ / 32);
+  const std::string mask = hasAllLanes(access.transfer.mask) ? "" : maskOf(access.transfer.mask);
+  const EarlyLoad load = loadEarly(access, operation, mask);
+
+  text_ += load.before;
+  for (Slot row = access.transfer.data; const std::string& dword : load.dwords)
+    assign(std::exchange(row, row + kRow), dword, mask);
+  return true;
+}
+
 void BlockWriter::addBroadcast(const op::Broadcast& broadcast) {
   needScalars(broadcast.value.slot, 1);
   assign(broadcast.row, define("u32", scalarDword(broadcast.value), false), {});
@@ -127,7 +153,7 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
     loopNeedsMode_ = true;
   }
 
-  const std::string mask = operands.mask == kAllLanesSlot ? "" : maskOf(operands.mask);
+  const std::string mask = hasAllLanes(operands.mask) ? "" : maskOf(operands.mask);
   std::vector<std::string> arguments;
   for (unsigned index = 0; index < signature.count; ++index)
     arguments.push_back(argument(function, index, operands.arguments[index], mask));
@@ -147,6 +173,7 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
   if (signature.writesFlag && operands.flag != kDiscardSlot) {
     const std::string flag =
         define("bool", fmt::format("{}.flag{}{}", result, mask.empty() ? "" : " & ", mask));
+    forgetMasks(operands.flag, 1);
     masks_[operands.flag] = flags_[operands.flag] = flag;
   }
 }
@@ -213,6 +240,7 @@ void BlockWriter::needScalars(Slot first, unsigned count) {
 }
 
 void BlockWriter::forgetMasks(Slot first, unsigned count) {
+  if (first + count > isa::kExec && first < isa::kExec + 2) fullExec_ = false;
   std::erase_if(masks_, [&](const auto& mask) {
     return mask.first < first + count && first < mask.first + waveSize_ / 32;
   });
@@ -254,6 +282,7 @@ void BlockWriter::closeLoop() {
   masks_.clear();
   flags_.clear();
   loopNeedsMode_ = false;
+  loopClosed();
 }
 
 }  // namespace gcnkit::emu

@@ -20,7 +20,8 @@ class BlockWriter {
   BlockWriter& operator=(const BlockWriter&) = delete;
   virtual ~BlockWriter() = default;
 
-  std::string write(const TranslatedBlock& block);
+  // With `fullExec`, the text may be run only when all lanes are active.
+  std::string write(const TranslatedBlock& block, bool fullExec);
 
  protected:
   // Each of these gives text. Lane `i` of a row, to read and to assign:
@@ -31,6 +32,20 @@ class BlockWriter {
   virtual std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) = 0;
   // All earlier operations have taken effect.
   virtual std::string other(const Operation& operation, const LoweredInstruction& at) = 0;
+
+  // An engine may take a load into the open loop, by text that goes before the loop and an expression for
+  // each dword. That loop has written neither the address nor the mask.
+  struct EarlyLoad {
+    std::string before;
+    std::vector<std::string> dwords;
+  };
+  virtual bool loadsEarly(const op::LdsAccess&) const { return false; }
+  virtual EarlyLoad loadEarly(const op::LdsAccess&, const Operation&, const std::string& /*mask*/) {
+    return {};
+  }
+  // Whether the open loop has no room for another of those.
+  virtual bool loopIsFull() const { return false; }
+  virtual void loopClosed() {}
 
   std::string scalarDword(Scalar value, unsigned dword = 0) const;
   std::string maskAt(Slot slot) const;
@@ -51,11 +66,13 @@ class BlockWriter {
   void add(const Operation& operation, const LoweredInstruction& at);
   void addLanes(const op::Lanes& lanes, const isa::Definition& function, const LoweredInstruction& at);
   void addScalar(const ScalarOperands& operands, const isa::Definition& function);
+  bool addEarlyLoad(const op::LdsAccess& access, const Operation& operation);
   void addBroadcast(const op::Broadcast& broadcast);
   std::string argument(const isa::Definition& function, unsigned index, LaneArgument from,
                        const std::string& mask);
 
   std::string define(std::string_view type, std::string_view value, bool inLoop = true);
+  bool hasAllLanes(Slot slot) const { return slot == kAllLanesSlot || (slot == isa::kExec && fullExec_); }
   std::string maskOf(Slot slot);
   Row& use(Slot slot);
   std::string whole(Slot slot, const Row& row);
@@ -71,6 +88,7 @@ class BlockWriter {
   unsigned waveSize_;
   std::string text_;
   unsigned names_ = 0;
+  bool fullExec_ = false;
   HostFloatMode mode_;
   bool loopNeedsMode_ = false;
   std::vector<std::string> loop_;

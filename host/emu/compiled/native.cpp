@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "emu/compiled/block_writer.h"
 #include "emu/compiled/cache.h"
+#include "emu/compiled/native_writer.h"
 #include "emu/dispatch.h"
 #include "object/clang.h"
 #include "object/read_file.h"
@@ -15,59 +15,6 @@ namespace gcnkit::emu {
 namespace {
 
 constexpr std::size_t kMostMebibytes = 256;
-constexpr unsigned kHostRegisters = kHostLanes == 16 ? 32 : 16;
-
-class NativeWriter : public BlockWriter {
- public:
-  NativeWriter(Source& source, unsigned waveSize)
-      : BlockWriter(source, waveSize), vectors_(waveSize / kHostLanes) {}
-
- private:
-  std::string rowToRead(Slot row) override { return fmt::format("rows[{} + i]", row); }
-  std::string rowToWrite(Slot row) override { return fmt::format("s[{} + i]", row); }
-
-  // Several vectors at once hide the latency of a chain, as long as they all fit in registers.
-  std::string loopPragma(unsigned values) override {
-    const unsigned together =
-        std::clamp(std::bit_floor(kHostRegisters / (values + 2)), 1U, std::min(vectors_, 4U));
-    return fmt::format(
-        "clang loop vectorize(assume_safety) vectorize_width({}) interleave_count({}) unroll(disable)",
-        kHostLanes, together);
-  }
-
-  std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction&) override {
-    return fmt::format("setControlWord({});\n", controlWordOf(mode));
-  }
-
-  std::string other(const Operation& operation, const LoweredInstruction& at) override {
-    const bool exits = at.endsBlock && &operation == &at.operations.back();
-    return fmt::format("{0}steps[{1}].run(wave, steps + {1});\n", exits ? "[[clang::musttail]] return " : "",
-                       operation.step);
-  }
-
-  unsigned vectors_;
-};
-
-std::string sourceOf(const Translation& translation, Program& program) {
-  Source source;
-  source.append(fmt::format("constexpr unsigned kWaveSize = {}, kFileOffset = {}, kFuelOffset = {};\n",
-                            translation.waveSize(), offsetof(Wave, file), offsetof(Wave, fuel)));
-  source.include("emu/compiled/embedded/native.inc");
-  NativeWriter writer(source, translation.waveSize());
-  std::string functions;
-  for (unsigned index = 0; const TranslatedBlock& block : translation.blocks()) {
-    // The wave has paid for the interpreter's block, which may end elsewhere.
-    const i64 refund =
-        program.block(block.start.address, block.start.mode)->instructions - block.instructions;
-    functions += fmt::format(
-        "extern \"C\" void block{}(Wave* wave, const Step*) {{\nfuelOf(wave) += {};\nu32* const s = "
-        "fileOf(wave);\n"
-        "const u32* const rows = fileOf(hidden(wave));\n{}}}\n",
-        index++, refund, writer.write(block));
-  }
-  source.append("namespace gcnkit::compiled {\n" + functions + "}\n");
-  return source.text();
-}
 
 std::string compile(const std::string& source) {
   // The float options are those that the interpreter is built with.
@@ -123,7 +70,7 @@ NativeKernel::NativeKernel(const Dispatch& dispatch)
       library_(nullptr, dlclose) {
   if (translation_.blocks().empty()) return;
   try {
-    library_.reset(load(compile(sourceOf(translation_, dispatch.program))));
+    library_.reset(load(compile(nativeSourceOf(translation_, dispatch.program))));
   } catch (const InputError& error) {
     throw Untranslatable(error.what());
   }

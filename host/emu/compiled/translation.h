@@ -39,6 +39,12 @@ struct TranslatedBlock {
   CodePoint start;
   std::vector<const LoweredInstruction*> code;
   unsigned instructions = 0;
+
+  const Operation& exit() const { return code.back()->operations.back(); }
+  bool repeats() const {
+    const auto* branch = std::get_if<op::Branch>(&exit().what);
+    return branch != nullptr && branch->target == start.address;
+  }
 };
 
 // The code that a kernel can reach, as the operations that the interpreter's own lowering makes of it. An

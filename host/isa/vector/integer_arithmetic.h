@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/bits.h"
+#include "isa/halves.h"
 
 namespace gcnkit::isa {
 
@@ -31,7 +31,9 @@ inline u32 v_lshl_add_u32(u32 a, u32 count, u32 c) { return shiftLeft(a, count) 
 inline u32 v_add_lshl_u32(u32 a, u32 b, u32 count) { return shiftLeft(a + b, count); }
 
 // The hardware shifts by at most 4, and takes 5 to 7 as 0.
-inline u64 v_lshl_add_u64(u64 a, u32 count, u64 c) { return (a << ((count & 7) > 4 ? 0 : count & 7)) + c; }
+inline u64 v_lshl_add_u64(u64 a, u32 count, u64 c) {
+  return addInHalves(shiftLeftInHalves(a, (count & 7) > 4 ? 0 : count & 7), c);
+}
 
 inline u32 v_mul_lo_u32(u32 a, u32 b) { return a * b; }
 inline u32 v_mul_hi_u32(u32 a, u32 b) { return multiplyHigh(a, b); }

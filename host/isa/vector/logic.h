@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/bits.h"
+#include "isa/halves.h"
 
 namespace gcnkit::isa {
 
@@ -40,7 +40,7 @@ inline u16 v_bitop3_b16(u16 a, u16 b, u16 c, Selector table) { return v_bitop3_b
 inline u32 v_lshlrev_b32(u32 count, u32 a) { return shiftLeft(a, count); }
 inline u32 v_lshrrev_b32(u32 count, u32 a) { return shiftRight(a, count); }
 inline i32 v_ashrrev_i32(u32 count, i32 a) { return shiftRight(a, count); }
-inline u64 v_lshlrev_b64(u32 count, u64 a) { return shiftLeft(a, count); }
+inline u64 v_lshlrev_b64(u32 count, u64 a) { return shiftLeftInHalves(a, count); }
 inline u64 v_lshrrev_b64(u32 count, u64 a) { return shiftRight(a, count); }
 inline i64 v_ashrrev_i64(u32 count, i64 a) { return shiftRight(a, count); }
 inline u32 v_lshl_or_b32(u32 a, u32 count, u32 c) { return shiftLeft(a, count) | c; }

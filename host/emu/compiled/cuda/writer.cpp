@@ -31,8 +31,7 @@ CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const std::s
 CudaWriter::CudaWriter(Source& source, const Dispatch& dispatch, const Translation& translation)
     : BlockWriter(source, translation.waveSize()), dispatch_(dispatch), translation_(translation) {
   for (const TranslatedBlock& block : translation.blocks()) {
-    const auto* branch = std::get_if<op::Branch>(&block.code.back()->operations.back().what);
-    if (branch != nullptr && branch->target == block.start.address) innerLoops_.insert(block.start);
+    if (block.repeats()) innerLoops_.insert(block.start);
     for (const LoweredInstruction* lowered : block.code)
       communicates_ |= waitsForOtherGroups(*lowered->instruction);
   }
@@ -46,11 +45,10 @@ CudaSource CudaWriter::writeKernel(unsigned threads) {
   for (const TranslatedBlock& block : translation_.blocks()) {
     blockStart_ = block.start;
     blockCost_ = block.instructions;
-    blocks += fmt::format("{}: {{\n{}}}\n", labelOf(block.start), write(block));
+    blocks += fmt::format("{}: {{\n{}}}\n", labelOf(block.start), write(block, false));
     if (!innerLoops_.contains(block.start)) continue;
     blockCost_ = block.instructions;
-    blocks += fmt::format("{}_full: {{\n{}{}}}\n", labelOf(block.start), eachLane("s[kExec + i] = ~0U;\n"),
-                          write(block));
+    blocks += fmt::format("{}_full: {{\n{}}}\n", labelOf(block.start), write(block, true));
   }
   source().append(fmt::format("namespace gcnkit::compiled {{\n{}{}goto {};\n{}}}\n}}\n", tableText_,
                               startOfKernel(threads), labelOf(translation_.entry()), blocks));

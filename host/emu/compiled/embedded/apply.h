@@ -2,7 +2,8 @@
 
 #include "isa/lane_values.h"
 
-// How generated code calls a definition: every argument and result is dwords, whatever its type.
+// How generated code calls a definition: every argument and result is dwords, whatever its type. kWaveSize is
+// defined before this.
 namespace gcnkit::compiled {
 
 using isa::Words;
@@ -10,6 +11,10 @@ using isa::Words;
 struct Mask {
   u32 low, high;
 };
+
+[[gnu::always_inline]] inline bool isFull(Mask mask) {
+  return (mask.low & (kWaveSize == 64 ? mask.high : ~0U)) == ~0U;
+}
 
 [[gnu::always_inline]] inline u32 choose(bool first, u32 a, u32 b) { return first ? a : b; }
 
@@ -23,10 +28,10 @@ struct Applied {
 template <class T, unsigned kDwords>
 [[gnu::always_inline]] inline T parameterFrom(Words<kDwords> words) {
   if constexpr (sizeof(T) == 1 && isa::kParameter<T>.role == isa::Role::Source) {
- return static_cast<T>(words.at[0]);
- } else if constexpr (sizeof(T) == 1) {
- return T{words.at[0] != 0};
- } else if constexpr (sizeof(T) == 2) {
+    return static_cast<T>(words.at[0]);
+  } else if constexpr (sizeof(T) == 1) {
+    return T{words.at[0] != 0};
+  } else if constexpr (sizeof(T) == 2) {
     return bitCast<T>(static_cast<u16>(words.at[0]));
   } else {
     return isa::fromWords<T>(words);

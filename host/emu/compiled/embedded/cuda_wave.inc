@@ -37,8 +37,6 @@ __forceinline__ bool has(Mask mask, Index i) {
   return ((i == 0 ? mask.low : mask.high) & 1U << laneOf(0)) != 0;
 }
 
-__forceinline__ bool isFull(Mask mask) { return (mask.low & (kOwnLanes == 2 ? mask.high : ~0U)) == ~0U; }
-
 __forceinline__ u64 pair(u32 low, u32 high) { return low | u64{high} << 32; }
 
 struct Flags {

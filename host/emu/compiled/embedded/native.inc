@@ -2,7 +2,7 @@
 
 #include "emu/compiled/embedded/apply.h"
 
-// What the native engine's code is written in. kWaveSize and two offsets in Wave are defined before this.
+// What the native engine's code is written in. kWaveSize and the offsets in Wave are defined before this.
 namespace gcnkit::compiled {
 
 struct Wave;
@@ -26,7 +26,10 @@ inline u32* fileOf(Wave* wave) {
   return static_cast<u32*>(__builtin_assume_aligned(reinterpret_cast<char*>(wave) + kFileOffset, 64));
 }
 
-inline i64& fuelOf(Wave* wave) { return *reinterpret_cast<i64*>(reinterpret_cast<char*>(wave) + kFuelOffset); }
+template <class T>
+inline T& fieldOf(Wave* wave, unsigned offset) {
+  return *reinterpret_cast<T*>(reinterpret_cast<char*>(wave) + offset);
+}
 
 // Hides a value from the compiler, which would otherwise fold floats as if the CPU's mode were the default
 // and every NaN quiet. Rows are read through a hidden pointer too, or blends become slow masked stores.
