@@ -121,6 +121,20 @@ struct ScalarLoad {
   bool signExtend;
 };
 
+// All lanes must be active, or none. `mask` gets those of them that are in `kept`.
+struct WholeWave {
+  Slot mask;
+  u64 kept;
+};
+struct Transpose {
+  Slot result;
+  Slot loaded;
+  unsigned resultRows;
+  unsigned loadedRows;
+  unsigned elementBits;
+  void (*transposer)(u32* to, const u32* from);
+};
+
 // Rows of packed items become a row of numbers for each, by a function of isa/matrix_elements.h.
 struct Unpack {
   std::string_view decoder;
@@ -177,8 +191,8 @@ struct Operation {
   std::variant<op::Opaque, op::Advice, op::Lanes, op::ScalarAlu, op::Broadcast, op::ImageAddress,
                op::ReadLane, op::WriteLane, op::Gather, op::Scatter, op::IndexedRows, op::IndexedScalars,
                op::GlobalAccess, op::WideAccess, op::ScratchAccess, op::LdsAccess, op::BufferAccess,
-               op::ScalarLoad, op::Unpack, op::MoveDoubles, op::Product, op::Fence, op::Sleep, op::Barrier,
-               op::SetMode, op::End, op::Goto, op::Branch, op::Jump>
+               op::ScalarLoad, op::WholeWave, op::Transpose, op::Unpack, op::MoveDoubles, op::Product,
+               op::Fence, op::Sleep, op::Barrier, op::SetMode, op::End, op::Goto, op::Branch, op::Jump>
       what;
   std::size_t step = 0;  // its place in Block::steps. It returns when it is done, unless it ends the block.
 };

@@ -154,9 +154,9 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
   }
 
   const std::string mask = hasAllLanes(operands.mask) ? "" : maskOf(operands.mask);
-  std::vector<std::string> arguments;
-  for (unsigned index = 0; index < signature.count; ++index)
-    arguments.push_back(argument(function, index, operands.arguments[index], mask));
+  std::vector<std::string> arguments(signature.count);
+ for (unsigned index = 0; index < signature.count; ++index)
+    arguments[index] = argument(function, index, operands.arguments[index], mask);
   const std::string result = define("auto", call(function, arguments));
 
   for (unsigned dword = 0; dword < signature.result.dwords(); ++dword) {
@@ -186,9 +186,8 @@ std::string BlockWriter::argument(const isa::Definition& function, unsigned inde
   if (parameter.role != Role::Source && parameter.role != Role::Old) return words({literal(from.slot)});
   if (from.slot == kZeroSlot) return words({"0"});
 
-  std::vector<std::string> dwords;
-  for (unsigned dword = 0; dword < parameter.type.dwords(); ++dword)
-    dwords.push_back(read(from.dword(dword).slot, mask, mayFoldConstants(function)));
+  std::vector<std::string> dwords(parameter.type.dwords());
+ for (unsigned dword = 0; dword < dwords.size(); ++dword) dwords[dword] = read(from.dword(dword).slot, mask, mayFoldConstants(function));
   if (parameter.type.isHalf() && from.shift != 0) dwords[0] += fmt::format(" >> {}", from.shift);
   return words(dwords);
 }

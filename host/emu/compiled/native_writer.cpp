@@ -12,8 +12,8 @@ namespace {
 
 constexpr unsigned kHostRegisters = kHostLanes == 16 ? 32 : 16;
 constexpr unsigned kStagedBytes = 16 << 10;  // they should stay in the CPU's first cache
-// Short loops get a second copy, without blends, for when all lanes are active.
-constexpr unsigned kLongestRepeatedTwice = 64;
+// Inner loops and the work on tiles get a second copy, without blends, for when all lanes are active.
+constexpr unsigned kMostWrittenTwice = 512;
 constexpr std::string_view kShortCuts = "emu/compiled/embedded/native_memory.inc";
 
 static_assert(sizeof(AccessSite) == 32 && offsetof(AccessSite, stride) == 24, "native_memory.inc has a copy");
@@ -33,7 +33,9 @@ class NativeWriter : public BlockWriter {
                          write(block, fullExec));
     };
     std::string text = body(false);
-    if (block.repeats() && block.instructions <= kLongestRepeatedTwice) {
+    const bool staged = !tables_.empty();
+    if (inLoop && (block.repeats() || staged) && block.instructions <= spareInstructions_) {
+      spareInstructions_ -= block.instructions;
       const std::string full = body(true);
       text = fmt::format("if (isFull(Mask{{s[{}], s[{}]}})) [[likely]] {{\n{}}}\n{}", isa::kExec,
                          isa::kExec + 1, full, text);
@@ -62,7 +64,7 @@ class NativeWriter : public BlockWriter {
   }
 
   std::string other(const Operation& operation, const LoweredInstruction& at) override {
-    const std::string step = fmt::format("steps[{0}].run(wave, steps + {0});\n", operation.step);
+    std::string step = fmt::format("steps[{0}].run(wave, steps + {0});\n", operation.step);
     if (at.endsBlock && &operation == &at.operations.back()) return "[[clang::musttail]] return " + step;
     if (const auto* access = std::get_if<op::GlobalAccess>(&operation.what)) {
       const std::string base =
@@ -131,6 +133,7 @@ class NativeWriter : public BlockWriter {
   unsigned vectors_;
   unsigned stagedRows_;
   bool takesShortCuts_ = false;  // they cost compile time
+  unsigned spareInstructions_ = kMostWrittenTwice;
   unsigned staged_ = 0;
   std::map<std::tuple<Slot, unsigned, std::string>, LoadGroup> groups_;  // by address, width and mask
   unsigned groupsNamed_ = 0;

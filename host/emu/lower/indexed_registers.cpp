@@ -84,12 +84,13 @@ void lowerScalarMove(Lowering& lowering) {
   const bool wide = lowering.name().ends_with("b64");
   const std::size_t bytes = wide ? sizeof(u64) : sizeof(u32);
   if (lowering.name().starts_with("s_movreld")) {
-    const Scalar from = lowering.scalarSource(lowering.operand(1), wide ? kBits64 : kBits32);
-    if (from.constant == 0)
-      describe(lowering, op::IndexedScalars{to.described(), {{}, from.slot, 0}, wide ? 2U : 1U});
-    lowering.emit([=](Wave& wave) {
-      const u64 value = from.read64(wave);
-      if (u32* result = to.find(wave)) std::memcpy(result, &value, bytes);
+    Scalar from = lowering.scalarSource(lowering.operand(1), wide ? kBits64 : kBits32);
+    if (from.constant != 0) {
+      const Slot slot = lowering.temporaryScalars(2);
+      emitScalar<isa::copyScalarPair>(lowering, slot, std::exchange(from, {.slot = slot}));
+    }
+    emitAs(lowering, op::IndexedScalars{to.described(), {{}, from.slot, 0}, wide ? 2U : 1U}, [=](Wave& wave) {
+      if (u32* result = to.find(wave)) std::memmove(result, wave.file + from.slot, bytes);
     });
   } else {
     if (lowering.operand(1).kind != isa::OperandKind::Sgpr) lowering.refuse("only registers can be indexed");

@@ -50,7 +50,7 @@ void emitWithLds(Lowering& lowering, const MemoryAccess& access, Slot rows) {
 Slot emitTransposedLanes(Lowering& lowering, const MemoryAccess& access) {
   const Slot mask = lowering.temporaryScalars(2);
   const u64 readers = access.space == isa::Space::Global ? u64{0xffffffff} : ~u64{0};
-  lowering.emit([=, instruction = &lowering.instruction](Wave& wave) {
+  emitAs(lowering, op::WholeWave{mask, readers}, [=, instruction = &lowering.instruction](Wave& wave) {
     if (wave.exec() != 0 && wave.exec() != wave.allLanes) {
       fail(wave, *instruction, Outcome::BadInstruction, "exec",
            fmt::format("{} needs every lane to be active, and EXEC is {:#x}", instruction->mnemonic,
@@ -134,9 +134,13 @@ void finishTransfer(Lowering& lowering, const MemoryAccess& access, const Transf
   if (access.form == Form::WithLds) return emitWithLds(lowering, access, loaded);
   const Slot result = rowsOf(lowering, access.result);
   if (access.form == Form::Transposed) {
-    lowering.emit([=, transpose = transposerFor(access, lowering.waveSize())](Wave& wave) {
-      if (wave.exec() != 0) transpose(wave.file + result, wave.file + loaded);
-    });
+    const Transposer transpose = transposerFor(access, lowering.waveSize());
+    emitAs(
+        lowering,
+        op::Transpose{result, loaded, access.result->count, access.dwords(), access.elementBits, transpose},
+        [=](Wave& wave) {
+          if (wave.exec() != 0) transpose(wave.file + result, wave.file + loaded);
+        });
   } else if (access.half != isa::Half::Whole) {
     const LaneArgument other = lowering.setting.sramEcc ? LaneArgument{kZeroSlot, 0} : LaneArgument{result};
     lowering.emitLanes<isa::insertField>(

@@ -37,6 +37,22 @@ std::string outputsOf(const isa::MatrixShape& shape) {
   return text;
 }
 
+// For each `unit` bits of each lane's result, where they start among the loaded rows. The interpreter's own
+// transposer is asked: it moves each bit's number, one digit at a time.
+std::string sourcesOf(const op::Transpose& transpose, unsigned unit) {
+  constexpr unsigned kDwords = 4 * kRow;
+  std::vector<unsigned> sources(transpose.resultRows * kRow * 32 / unit);
+  for (unsigned digit = 0; 1U << digit < kDwords * 32; ++digit) {
+    std::array<u32, kDwords> from{};
+    std::array<u32, kDwords> to{};
+    for (unsigned bit = 0; bit < kDwords * 32; ++bit) from[bit / 32] |= (bit >> digit & 1) << bit % 32;
+    transpose.transposer(to.data(), from.data());
+    for (unsigned part = 0; part < sources.size(); ++part)
+      sources[part] |= (to[part * unit / 32] >> part * unit % 32 & 1) << digit;
+  }
+  return fmt::to_string(fmt::join(sources, ","));
+}
+
 }  // namespace
 
 std::string CudaWriter::text(const op::ReadLane& read) {
@@ -92,18 +108,40 @@ std::string CudaWriter::text(const op::IndexedRows& move) {
                           : assignRows(move.rows, move.count, words(registers, move.count));
     cases += fmt::format("case {}:\n{}break;\n", index, eachLane(copy));
   }
-  return fmt::format("switch ({}) {{\n{}default:\nif (firstLane({}) != 0 || s[kExec] != 0) {}}}\n",
-                     indexOf(move.registers), cases, maskAt(isa::kExec),
-                     fmt::format("return stop(Stop::Unsupported, {:#x});\n", at_->instruction->address));
+  return fmt::format("switch ({}) {{\n{}default:\nif (!isEmpty({})) {}}}\n", indexOf(move.registers), cases,
+                     maskAt(isa::kExec), giveUpHere());
 }
 
 std::string CudaWriter::text(const op::IndexedScalars& move) {
   return fmt::format(
-      "{{\nconst u32 to = {}, from = {};\nif (to > {} || from > {}) return stop(Stop::Unsupported, {:#x});\n"
+      "{{\nconst u32 to = {}, from = {};\nif (to > {} || from > {}) {}"
       "Words<{}> value;\nmemcpy(&value, s + {} + from, sizeof value);\nmemcpy(s + {} + to, &value, sizeof "
       "value);\n}}\n",
-      indexOf(move.to), indexOf(move.from), move.to.largest, move.from.largest, at_->instruction->address,
-      move.count, move.from.base, move.to.base);
+      indexOf(move.to), indexOf(move.from), move.to.largest, move.from.largest, giveUpHere(), move.count,
+      move.from.base, move.to.base);
+}
+
+std::string CudaWriter::text(const op::WholeWave& whole) {
+  return fmt::format(
+      "if (!isFull({0}) && !isEmpty({0})) {1}s[{2}] = s[kExec] & {4:#x};\ns[{3}] = s[kExec + 1] & {5:#x};\n",
+      maskAt(isa::kExec), giveUpHere(), whole.mask, whole.mask + 1, static_cast<u32>(whole.kept),
+      whole.kept >> 32);
+}
+
+std::string CudaWriter::text(const op::Transpose& transpose) {
+  source().include("emu/compiled/embedded/cuda_matrix.inc");
+  result_.stagedBytes = std::max<unsigned>(result_.stagedBytes, transpose.loadedRows * kRow * sizeof(u32));
+  const unsigned unit = transpose.elementBits & -transpose.elementBits;
+  const std::string sources = table("u16", sourcesOf(transpose, unit));
+  std::string staging;
+  std::string gathering;
+  for (unsigned row = 0; row < transpose.loadedRows * kRow; row += kRow)
+    staging += fmt::format("staged<u32>()[{} + laneOf(i)] = {};\n", row, rowToRead(transpose.loaded + row));
+  for (unsigned row = 0; row < transpose.resultRows * kRow; row += kRow)
+    gathering += fmt::format("{} = gatherBits<{}>({}, {} + laneOf(i));\n", rowToWrite(transpose.result + row),
+                             unit, sources, row);
+  return fmt::format("if (s[kExec] != 0) {{\n__syncwarp();\n{}__syncwarp();\n{}}}\n", eachLane(staging),
+                     eachLane(gathering));
 }
 
 std::string CudaWriter::text(const op::Unpack& unpack) {

@@ -123,6 +123,10 @@ std::string CudaWriter::table(std::string_view type, std::string_view entries) {
 
 std::string CudaWriter::giveUp() {
   if (!result_.unsupported) result_.unsupported = at_->instruction->address;
+  return giveUpHere();
+}
+
+std::string CudaWriter::giveUpHere() const {
   return fmt::format("return stop(Stop::Unsupported, {:#x});\n", at_->instruction->address);
 }
 

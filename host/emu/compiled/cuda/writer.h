@@ -48,6 +48,8 @@ class CudaWriter : public BlockWriter {
   // The name of an array of constants on the card.
   std::string table(std::string_view type, std::string_view entries);
   std::string giveUp();
+  // The same, for a path that a correct kernel never takes.
+  std::string giveUpHere() const;
   std::string goTo(CodePoint point) const;
   std::string startOfKernel(unsigned threads) const;
 
@@ -73,6 +75,8 @@ class CudaWriter : public BlockWriter {
   std::string text(const op::Scatter& scatter);
   std::string text(const op::IndexedRows& move);
   std::string text(const op::IndexedScalars& move);
+  std::string text(const op::WholeWave& whole);
+  std::string text(const op::Transpose& transpose);
   std::string text(const op::Unpack& unpack);
   std::string text(const op::MoveDoubles& move);
   std::string text(const op::Product& product);

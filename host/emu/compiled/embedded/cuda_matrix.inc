@@ -12,6 +12,18 @@ __forceinline__ Number* staged() {
   return reinterpret_cast<Number*>(lds + launch.ldsBytes / 16 * 16 + 16 + threadIdx.x / 32 * kStagedBytes);
 }
 
+// One dword of a transposed load. `sources` has the first staged bit of each part of each dword.
+template <unsigned kBits>
+__noinline__ u32 gatherBits(const u16* sources, unsigned dword) {
+  u32 result = 0;
+#pragma unroll
+  for (unsigned bit = 0; bit < 32; bit += kBits) {
+    const unsigned source = __ldg(sources + (32 * dword + bit) / kBits);
+    result |= isa::lowBits(staged<u32>()[source / 32] >> source % 32, kBits) << bit;
+  }
+  return result;
+}
+
 struct Product {
   unsigned side;
   unsigned depth;

@@ -26,9 +26,10 @@ __constant__ Window windows[kWindows];
 }
 extern __shared__ __align__(16) char lds[];
 
-template <class T>
-__forceinline__ T hidden(T value) {
-  return value;
+// Keeps the compiler from folding floats as if every NaN were quiet.
+__forceinline__ u32 hidden(u32 value) {
+ asm("" : "+r"(value));
+return value;
 }
 
 __forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }
@@ -36,6 +37,8 @@ __forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }
 __forceinline__ bool has(Mask mask, Index i) {
   return ((i == 0 ? mask.low : mask.high) & 1U << laneOf(0)) != 0;
 }
+
+__forceinline__ bool isEmpty(Mask mask) { return (mask.low | mask.high) == 0; }
 
 __forceinline__ u64 pair(u32 low, u32 high) { return low | u64{high} << 32; }
 

@@ -159,7 +159,8 @@ class Bench {
                 std::vector<std::vector<std::byte>>& results) const {
     const Card card;
     std::vector<u64> values;
-    u64 used = 0;
+    values.reserve(call.arguments.size());
+ u64 used = 0;
     for (const Argument& argument : call.arguments)
       values.push_back(std::exchange(used, used + (argument.array.size() + 255) / 256 * 256));
     const u64 start = card.workspace(used);

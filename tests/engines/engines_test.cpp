@@ -1,0 +1,302 @@
+// The compiled engines against the interpreter. The tests of the cuda engine are skipped without an NVIDIA
+// card.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "emu/compiled/cache.h"
+#include "emu/compiled/cuda/driver.h"
+#include "emu/rig.h"
+#include "engines/environment.h"
+
+namespace gcnkit::emu {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr u32 kWords = Rig::kBytes / sizeof(u32);
+constexpr const char* kWithLds = ".amdhsa_group_segment_fixed_size 4096";
+
+bool hasCard() {
+  try {
+    return cuda::Card().capability() != 0;
+  } catch (const cuda::Missing&) {
+    return false;
+  }
+}
+
+LaunchResult runOn(Engine engine, Rig& rig, u32 groups, u32 size) {
+  return rig.run({.workItems = {groups * size, 1, 1}, .groupSize = {size, 1, 1}},
+                 {.threads = 1, .checks = Checks::Bounds, .engine = engine});
+}
+
+// Compiled code takes the place of a kernel's interpreted blocks, so each engine needs a kernel of its own.
+struct Twins {
+  explicit Twins(const char* body, const char* target = "gfx906", const char* directives = "")
+      : interpreted(body, target, directives), compiled(body, target, directives) {}
+
+  Rig interpreted;
+  Rig compiled;
+};
+
+class WithCache : public testing::Test {
+  ScratchFolder scratch_;
+  ScopedVariable cache_{kCacheVariable, scratch_.path()};
+};
+
+class Compiled : public WithCache, public testing::WithParamInterface<Engine> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == Engine::Cuda && !hasCard()) GTEST_SKIP() << "no NVIDIA card";
+  }
+
+  // Both engines run on the same random words.
+  static void expectAgreement(Twins& twins, u32 groups, u32 size,
+                              std::initializer_list<u32> firstWords = {}) {
+    std::vector<u32> before(kWords);
+    std::ranges::generate(before, std::mt19937(size));  // NOLINT(bugprone-random-generator-seed)
+    std::ranges::copy(firstWords, before.begin());
+    std::vector<u32> after[2];
+    for (const Engine engine : {Engine::Interpreter, GetParam()}) {
+      Rig& used = engine == Engine::Interpreter ? twins.interpreted : twins.compiled;
+      std::ranges::copy(before, used.words);
+      const LaunchResult result = runOn(engine, used, groups, size);
+      ASSERT_EQ(reportOf(result), "");
+      ASSERT_EQ(result.engine, engine);
+      after[engine != Engine::Interpreter].assign(used.words, used.words + kWords);
+    }
+    ASSERT_NE(after[0], before);
+    ASSERT_TRUE(after[0] == after[1])
+        << "at word " << std::ranges::mismatch(after[0], after[1]).in1 - after[0].begin();
+  }
+
+  static void expectSameFault(const char* body, u32 groups, u32 size, Outcome outcome,
+                              std::string_view words) {
+    Rig rig(body, "gfx906", kWithLds);
+    const LaunchResult expected = runOn(Engine::Interpreter, rig, groups, size);
+    const LaunchResult result = runOn(GetParam(), rig, groups, size);
+    ASSERT_EQ(result.outcome, outcome);
+    const Diagnostic& fault = result.diagnostics.back();
+    EXPECT_THAT(render(fault), HasSubstr(words));
+    EXPECT_EQ(render(fault), render(expected.diagnostics.back()));
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, Compiled, testing::Values(Engine::Native, Engine::Cuda),
+                         [](const auto& test) { return test.param == Engine::Native ? "native" : "cuda"; });
+
+// The first words say how lanes map to addresses: (id >> shift & mask) * step, in the lanes of an EXEC mask.
+TEST_P(Compiled, LoadsFromLdsInAnyPattern) {
+  Twins twins(R"(s_load_dwordx4 s[8:11], s[4:5], 0
+v_lshlrev_b32 v1, 4, v0
+global_load_dwordx4 v[2:5], v1, s[4:5]
+s_waitcnt vmcnt(0) lgkmcnt(0)
+ds_write_b128 v1, v[2:5]
+s_waitcnt lgkmcnt(0)
+s_barrier
+s_and_b32 exec_lo, exec_lo, s11
+s_mov_b32 s6, 2
+again: v_lshrrev_b32 v6, s8, v0
+v_and_b32 v6, s9, v6
+v_mul_lo_u32 v6, v6, s10
+v_add_u32 v7, v2, v3
+ds_read_b128 v[2:5], v6 offset:16
+v_xor_b32 v7, v7, v2
+ds_read_b64 v[2:3], v6 offset:72
+v_mad_u32_u24 v7, v7, v3, v4
+ds_read_b96 v[2:4], v6 offset:32
+ds_read_b32 v6, v6 offset:4
+v_add3_u32 v5, v5, v6, v7
+s_sub_u32 s6, s6, 1
+s_cmp_lg_u32 s6, 0
+s_cbranch_scc1 again
+s_mov_b64 exec, -1
+global_store_dwordx4 v1, v[2:5], s[4:5]
+s_endpgm)",
+              "gfx906", kWithLds);
+  for (const u32 step : {4, 8, 12, 16, 20}) {
+    for (const auto [shift, mask] : {std::pair(4U, 15U), {0, 15}, {0, 63}, {0, 0}, {2, 31}}) {
+      for (const u32 exec : {~0U, 0x8421f00eU}) expectAgreement(twins, 1, 256, {shift, mask, step, exec});
+    }
+  }
+}
+
+// The first words give the distance from lane to lane, and that from pass to pass.
+TEST_P(Compiled, WalksMemoryInStrides) {
+  Twins twins(R"(s_load_dwordx2 s[8:9], s[4:5], 0
+s_waitcnt lgkmcnt(0)
+v_mul_lo_u32 v1, v0, s8
+v_add_u32 v1, 8, v1
+v_mov_b32 v3, 0
+again: global_load_dword v2, v1, s[4:5]
+v_mov_b32 v5, s5
+v_add_co_u32 v4, vcc, s4, v1
+v_addc_co_u32 v5, vcc, 0, v5, vcc
+v_add_u32 v3, v3, v2
+global_store_dword v[4:5], v3, off
+v_add_u32 v1, s9, v1
+v_cmpx_gt_u32 vcc, 60000, v1
+s_cbranch_execnz again
+s_endpgm)");
+  for (const u32 size : {256, 100}) {
+    for (const u32 step : {4, 5, 8}) {
+      for (const u32 stride : {2048, 4096, 4099}) expectAgreement(twins, 1, size, {step, stride});
+    }
+  }
+}
+
+// A compiler would fold these products away, and with them the flushing and the quieting.
+TEST_P(Compiled, MultipliesByOne) {
+  Twins twins(R"(v_lshlrev_b32 v1, 3, v0
+v_mov_b32 v4, 1.0
+v_add_u32 v2, 1, v0
+v_mov_b32 v3, 0x7f800001
+v_mul_f32 v2, v4, v2
+v_mul_f32 v3, 1.0, v3
+v_and_b32 v3, 0x7fc00000, v3
+global_store_dwordx2 v1, v[2:3], s[4:5]
+s_endpgm)",
+              "gfx906", ".amdhsa_float_denorm_mode_32 0");
+  expectAgreement(twins, 1, 64);
+  EXPECT_EQ(twins.compiled.words[0], 0);
+  EXPECT_EQ(twins.compiled.words[1], 0x7fc00000);
+}
+
+// Enough waves for the cuda engine's quick build. The groups that reach the second buffer are not probed.
+TEST_P(Compiled, FollowsAPointerInMemoryFromLateGroups) {
+  Rig rig(R"(s_cmp_lt_u32 s2, 9990
+s_cbranch_scc1 count
+s_load_dwordx2 s[4:5], s[4:5], 8
+s_waitcnt lgkmcnt(0)
+count: global_atomic_add v1, v0, s[4:5]
+s_endpgm)");
+  auto* other = reinterpret_cast<u32*>(rig.memory().allocate(sizeof(u32), MemoryKind::Device));
+  std::memcpy(rig.words + 2, static_cast<const void*>(&other), sizeof(u64));
+  const LaunchResult result = runOn(GetParam(), rig, 10'000, 64);
+  EXPECT_EQ(reportOf(result), "");
+  EXPECT_EQ(result.engine, GetParam());
+  EXPECT_EQ(rig.words[0], 9990 * 2016);
+  EXPECT_EQ(*other, 10 * 2016);
+}
+
+TEST_P(Compiled, ReportsTheFirstGroupThatLeavesABuffer) {
+  expectSameFault(R"(v_lshl_add_u32 v1, s2, 6, v0
+v_lshlrev_b32 v1, 2, v1
+global_store_dword v1, v0, s[4:5] offset:8
+s_endpgm)",
+                  10'000, 64, Outcome::BadAddress,
+                  "k.s:10: error: lane 62 of global_store_dword is out of bounds");
+}
+
+TEST_P(Compiled, ReportsALoopThatRunsOffABuffer) {
+  expectSameFault(R"(v_lshlrev_b32 v1, 2, v0
+again: global_load_dword v2, v1, s[4:5]
+v_add_u32 v1, 256, v1
+s_branch again)",
+                  1, 64, Outcome::BadAddress, "starts 0 bytes past the end");
+}
+
+TEST_P(Compiled, ReportsALoopThatRunsOffLds) {
+  expectSameFault(R"(again: ds_read_b64 v[2:3], v1 offset:4
+v_add_u32 v1, 8, v1
+s_branch again)",
+                  1, 64, Outcome::BadAddress, "8 bytes at LDS address 0xffc");
+}
+
+TEST_P(Compiled, ReportsAnInstructionThatIsNotModelledOnlyIfItIsReached) {
+  const char* body = "s_cmp_lt_u32 s2, 2\ns_cbranch_scc1 done\nds_add_u32 v1, v1 gds\ndone: s_endpgm";
+  expectSameFault(body, 3, 64, Outcome::BadInstruction, "GDS is not modelled");
+  Rig rig(body);
+  EXPECT_EQ(runOn(GetParam(), rig, 2, 64).engine, GetParam());
+}
+
+TEST_P(Compiled, FindsAnEndlessLoop) {
+  Rig rig("spin: global_store_dword v1, v1, s[4:5]\ns_branch spin");
+  const LaunchResult result =
+      rig.run({}, {.checks = Checks::Bounds, .engine = GetParam(), .instructionBudget = 1'000'000});
+  EXPECT_EQ(result.outcome, Outcome::Endless);
+  EXPECT_THAT(reportOf(result), HasSubstr("keeps returning here"));
+}
+
+TEST_P(Compiled, LetsAGroupWaitForAnother) {
+  Rig rig(R"(s_cmp_eq_u32 s2, 7
+s_cbranch_scc1 set
+spin: global_load_dword v2, v1, s[4:5] glc
+v_cmp_eq_u32 vcc, 0, v2
+s_cbranch_vccnz spin
+set: v_mov_b32 v2, 1
+global_atomic_add v1, v2, s[4:5]
+s_endpgm)");
+  const LaunchResult result = runOn(GetParam(), rig, 8, 1);
+  EXPECT_EQ(reportOf(result), "");
+  EXPECT_EQ(rig.words[0], 8);
+}
+
+// Group g leaves in word g + 1 the sum of g, taken as often as the first word says.
+constexpr const char* kCounter = R"(s_load_dword s6, s[4:5], 0
+s_mov_b32 s7, 0
+s_waitcnt lgkmcnt(0)
+again: s_add_u32 s7, s7, s2
+.rept 96
+s_nop 0
+.endr
+s_sub_u32 s6, s6, 1
+s_cmp_lg_u32 s6, 0
+s_cbranch_scc1 again
+v_lshlrev_b32 v1, 2, s2
+v_mov_b32 v2, s7
+global_store_dword v1, v2, s[4:5] offset:4
+s_endpgm)";
+
+using Promotion = WithCache;
+
+TEST_F(Promotion, MovesOnlyALongLaunchThatChecksOnlyBounds) {
+  const auto engineFor = [](u32 passes, Engine asked, Checks checks) {
+    Rig rig(kCounter);
+    rig.words[0] = passes;
+    const LaunchResult result =
+        rig.run({.workItems = {64, 1, 1}}, {.threads = 1, .checks = checks, .engine = asked});
+    for (u32 group = 0; group < 64; ++group) EXPECT_EQ(rig.words[1 + group], group * passes);
+    EXPECT_EQ(result.instructions, 64 * (100 * u64{passes} + 10));
+    return result.engine;
+  };
+  EXPECT_EQ(engineFor(50'000, Engine::Automatic, Checks::Bounds), Engine::Native);
+  EXPECT_EQ(engineFor(5'000, Engine::Automatic, Checks::Bounds), Engine::Interpreter);
+  EXPECT_EQ(engineFor(50'000, Engine::Interpreter, Checks::Bounds), Engine::Interpreter);
+  EXPECT_EQ(engineFor(35'000, Engine::Automatic, Checks::All), Engine::Interpreter);
+}
+
+using Fallback = WithCache;
+
+TEST_F(Fallback, InterpretsWithANoteIfClangIsMissing) {
+  Rig rig(kCounter);
+  rig.words[0] = 5;
+  const ScopedVariable clang("GCNKIT_CLANG", "/nonexistent/clang");
+  const LaunchResult result = runOn(Engine::Native, rig, 3, 1);
+  EXPECT_EQ(result.outcome, Outcome::Done);
+  EXPECT_EQ(result.engine, Engine::Interpreter);
+  EXPECT_EQ(rig.words[3], 10);
+  EXPECT_THAT(
+      reportOf(result),
+      HasSubstr(
+          "note: k runs on the interpreter, and not on the native engine: cannot run /nonexistent/clang"));
+}
+
+TEST_F(Fallback, InterpretsAHugeKernel) {
+  Rig rig(".rept 20001\ns_nop 0\n.endr\ns_endpgm");
+  EXPECT_THAT(reportOf(runOn(Engine::Native, rig, 1, 1)), HasSubstr("it has over 20000 instructions"));
+}
+
+TEST_F(Fallback, TheCardLeavesTheClockToTheInterpreterAndItsStoresDoNotCountTwice) {
+  Rig rig("v_mov_b32 v2, 1\nglobal_atomic_add v1, v2, s[4:5]\ns_memtime s[6:7]\ns_endpgm");
+  const LaunchResult result = runOn(Engine::Cuda, rig, 1, 1);
+  if (!hasCard()) {
+    EXPECT_EQ(result.outcome, Outcome::BadLaunch);
+    EXPECT_THAT(reportOf(result), HasSubstr("the cuda engine cannot run k: "));
+    return;
+  }
+  EXPECT_THAT(reportOf(result), HasSubstr("k.s:10: note: k runs on the interpreter"));
+  EXPECT_EQ(rig.words[0], 1);
+}
+
+}  // namespace
+}  // namespace gcnkit::emu
