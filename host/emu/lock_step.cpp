@@ -11,8 +11,7 @@ struct Pause {
 };
 
 void pauseStep(Wave& wave, const Step* step) {
-  // The search for an endless loop would take the pause for a repeated state.
-  if (std::exchange(wave.readLds, false) && !wave.watched && wave.group->liveWaves() > 1) {
+  if (takePause(wave)) {
     const Pause& pause = payloadOf<Pause>(step);
     wave.fuel += wave.next->instructions - pause.done;
     wave.next = pause.resume->follow(wave);
@@ -25,11 +24,19 @@ void pauseStep(Wave& wave, const Step* step) {
 
 }  // namespace
 
+bool takePause(Wave& wave) {
+  // The search for an endless loop would take the pause for a repeated state.
+  return std::exchange(wave.readLds, false) && !wave.watched && wave.group->liveWaves() > 1;
+}
+
+bool LockStep::mayPauseAt(std::string_view mnemonic) {
+  if (!mnemonic.starts_with("ds_")) return false;
+  const bool stores = mnemonic.starts_with("ds_write") || mnemonic.starts_with("ds_store_");
+  return !std::exchange(stored_, stores) && stores;
+}
+
 bool LockStep::before(Lowering& lowering, const Block& block) {
-  const std::string_view name = lowering.name();
-  if (!name.starts_with("ds_")) return false;
-  const bool stores = name.starts_with("ds_write") || name.starts_with("ds_store_");
-  if (std::exchange(stored_, stores) || !stores) return false;
+  if (!mayPauseAt(lowering.name())) return false;
   lowering.append(pauseStep, Pause{lowering.link(lowering.instruction.address), block.instructions});
   return true;
 }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <functional>
 #include <utility>
@@ -19,6 +20,7 @@ namespace gcnkit::bench {
 namespace {
 
 using emu::cuda::Card;
+using Clock = std::chrono::steady_clock;
 using Extent = std::array<u32, 3>;
 
 constexpr int kRepeats = 3;
@@ -30,6 +32,10 @@ double medianOf(const std::function<double()>& measure) {
   std::ranges::generate(seconds, measure);
   std::ranges::sort(seconds);
   return seconds[kRepeats / 2];
+}
+
+double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
 u32 scrambled(u64 index) { return (index + 1) * 0x9e3779b97f4a7c15 * (index | 0xd1342543de82ef95) >> 32; }
@@ -97,6 +103,33 @@ class Bench {
     run("copy2d", {(width + 31) / 32, (height + 31) / 32, 1}, {width, height});
   }
 
+  // Small whole numbers make the product exact. Every row is checked, as C r = A (B' r) for a random r.
+  void gemm(u32 side) {
+    const auto whole = [](u64 i) { return static_cast<int>(scrambled(i) % 33) - 16; };
+    const u64 count = u64{side} * side;
+    const auto a = array<f16>(count, whole);
+    const auto b = array<f16>(count, [&](u64 i) { return whole(i + count); });
+    const auto c = array<float>(count, scrambled);
+    const double seconds = emulate("matrix_gemm", "matrix_gemm",
+                                   {{side / 128, side / 128, 1}, 256, {side, side, side, a, b, c}});
+    const auto start = Clock::now();
+    std::vector<u64> r(side);
+    std::vector<u64> br(side);
+    for (u64 column = 0; column < side; ++column) {
+      r[column] = scrambled(column);
+      for (u64 k = 0; k < side; ++k) br[k] += r[column] * whole(count + column * side + k);
+    }
+    for (u64 row = 0; row < side; ++row) {
+      u64 difference = 0;
+      for (u64 k = 0; k < side; ++k)
+        difference += r[k] * static_cast<i64>(c[row * side + k]) - br[k] * whole(row * side + k);
+      require(difference == 0, "a row of the product");
+    }
+    const double total = lastLaunchSeconds_ + secondsSince(start);
+    fmt::print("{:>22} {:8.3f} ms for {}^3; {:.2f} s with the copies and the check; at most 1: {}\n",
+               "matrix_gemm", seconds * 1e3, side, total, total <= 1 ? "met" : "MISSED");
+  }
+
   void regionaddv(u32 count) {
     const auto sums = [&] { return array<float>(count, [](u64 i) { return scrambled(i) * 0x1p-32F; }); };
     const auto table = array<float>(1024, [](u64 i) { return scrambled(i) * 0x1p-30F; });
@@ -146,10 +179,12 @@ class Bench {
     const emu::Launch launch{
         .workItems = {x * call.groupSize, y, z}, .groupSize = {call.groupSize, 1, 1}, .arguments = packed};
     return medianOf([&] {
+      const auto start = Clock::now();
       const emu::LaunchResult result =
           device_.launch(*module, *module->object().findKernel(name), launch,
                          {.checks = emu::Checks::Bounds, .engine = emu::Engine::Cuda});
       if (!result.diagnostics.empty()) throw std::runtime_error(render(result.diagnostics.front()));
+      lastLaunchSeconds_ = secondsSince(start);
       return result.cardSeconds;
     });
   }
@@ -160,7 +195,7 @@ class Bench {
     const Card card;
     std::vector<u64> values;
     values.reserve(call.arguments.size());
- u64 used = 0;
+    u64 used = 0;
     for (const Argument& argument : call.arguments)
       values.push_back(std::exchange(used, used + (argument.array.size() + 255) / 256 * 256));
     const u64 start = card.workspace(used);
@@ -204,6 +239,7 @@ class Bench {
   emu::Device device_;
   std::string ptxFolder_;
   double bandwidth_ = 0;
+  double lastLaunchSeconds_ = 0;
 };
 
 void run(std::span<char*> words) {
@@ -221,6 +257,8 @@ void run(std::span<char*> words) {
   bench.regionaddv(50'000'017);
   bench.kmeans(16, 4'000'037, 64);
   bench.kmeans(100, 1'000'003, 15);
+  bench.kmeans(3, 10'000'019, 500);
+  bench.gemm(4096);
 }
 
 }  // namespace

@@ -247,6 +247,23 @@ v_mov_b32 v2, s7
 global_store_dword v1, v2, s[4:5] offset:4
 s_endpgm)";
 
+using LockStep = WithCache;
+
+// Each wave reads the other's word and then overwrites its own, with no barrier between.
+TEST_F(LockStep, NativeWavesReadLdsBeforeAnyStoresAgain) {
+  Rig rig(R"(v_lshlrev_b32 v1, 2, v0
+v_xor_b32 v2, 256, v1
+ds_write_b32 v1, v0
+s_barrier
+ds_read_b32 v3, v2
+ds_write_b32 v1, v1
+global_store_dword v1, v3, s[4:5]
+s_endpgm)",
+          "gfx906", kWithLds);
+  EXPECT_EQ(runOn(Engine::Native, rig, 1, 128).instructions, 2 * 11);
+  for (u32 id = 0; id < 128; ++id) ASSERT_EQ(rig.words[id], id ^ 64);
+}
+
 using Promotion = WithCache;
 
 TEST_F(Promotion, MovesOnlyALongLaunchThatChecksOnlyBounds) {

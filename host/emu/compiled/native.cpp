@@ -6,6 +6,7 @@
 #include "emu/compiled/cache.h"
 #include "emu/compiled/native_writer.h"
 #include "emu/dispatch.h"
+#include "emu/lock_step.h"
 #include "object/clang.h"
 #include "object/read_file.h"
 #include "object/toolchain.h"
@@ -77,6 +78,7 @@ NativeKernel::NativeKernel(const Dispatch& dispatch)
   const auto symbol = [&](const std::string& name) { return dlsym(library_.get(), name.c_str()); };
   *static_cast<const Step**>(symbol("steps")) = translation_.steps();
   *static_cast<void (**)(u32)>(symbol("setControlWord")) = setControlWord;
+  *static_cast<bool (**)(Wave&)>(symbol("takePause")) = takePause;
   for (unsigned index = 0; const TranslatedBlock& block : translation_.blocks()) {
     dispatch.program.replace(block.start.address, block.start.mode,
                              reinterpret_cast<Handler>(symbol(fmt::format("block{}", index++))));

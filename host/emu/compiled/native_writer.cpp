@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "emu/compiled/block_writer.h"
+#include "emu/lock_step.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -40,6 +41,8 @@ class NativeWriter : public BlockWriter {
       text = fmt::format("if (isFull(Mask{{s[{}], s[{}]}})) [[likely]] {{\n{}}}\n{}", isa::kExec,
                          isa::kExec + 1, full, text);
     }
+    if (LockStep().mayPauseAt(block.code.front()->instruction->mnemonic))
+      text.insert(0, fmt::format("if (pauses(wave, {})) return;\n", block.instructions));
     return fmt::format(
         "{}extern \"C\" void block{}(Wave* wave, const Step*) {{\nfieldOf<i64>(wave, kFuelOffset) += {};\n"
         "u32* const s = fileOf(wave);\nalignas(64) u32 staged[{}][kWaveSize];\n{}}}\n",
@@ -160,10 +163,10 @@ std::string nativeSourceOf(const Translation& translation, Program& program) {
   source.append(
       fmt::format("constexpr unsigned kWaveSize = {}, kRow = {}, kYielded = {}, kFileOffset = {}, "
                   "kFuelOffset = {}, kStateOffset = {},\n"
-                  "kWatchedOffset = {}, kLdsOffset = {}, kSitesOffset = {};\n",
+                  "kWatchedOffset = {}, kLdsOffset = {}, kSitesOffset = {}, kReadLdsOffset = {};\n",
                   translation.waveSize(), kRow, static_cast<unsigned>(WaveState::Yielded),
                   offsetof(Wave, file), offsetof(Wave, fuel), offsetof(Wave, state), offsetof(Wave, watched),
-                  offsetof(Wave, lds), offsetof(Wave, sites)));
+                  offsetof(Wave, lds), offsetof(Wave, sites), offsetof(Wave, readLds)));
   source.include("emu/compiled/embedded/native.inc");
   NativeWriter writer(source, translation.waveSize());
   const std::vector<bool> inLoop = blocksInLoops(translation.blocks());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/graph.h"
+#include "emu/lock_step.h"
 #include "emu/lower/families.h"
 #include "isa/decoder.h"
 
@@ -67,11 +68,13 @@ const LoweredInstruction* Translation::lower(CodePoint point, Recording& recordi
 
 void Translation::explore(CodePoint point) {
   const isa::CrashGuard guard;
+  LockStep lockStep;
   for (unsigned length = 0; !lowered_.contains(point); ++length) {
     if (length == kLongestBlock) break;
     Recording recording;
     const LoweredInstruction* lowered = lower(point, recording);
     if (lowered == nullptr) return;
+    if (lockStep.mayPauseAt(lowered->instruction->mnemonic)) leaders_.insert(point);
     point = lowered->next();
     if (!lowered->endsBlock) continue;
 

@@ -12,10 +12,11 @@ struct Step {
   Handler run;
 };
 
-// Both are set when the library is loaded.
+// These are set when the library is loaded.
 extern "C" {
 [[gnu::visibility("protected")]] const Step* steps;
 [[gnu::visibility("protected")]] void (*setControlWord)(u32);
+[[gnu::visibility("protected")]] bool (*takePause)(Wave*);
 }
 
 // One thread has all the lanes.
@@ -29,6 +30,14 @@ inline u32* fileOf(Wave* wave) {
 template <class T>
 inline T& fieldOf(Wave* wave, unsigned offset) {
   return *reinterpret_cast<T*>(reinterpret_cast<char*>(wave) + offset);
+}
+
+// At the start of a block that stores to LDS. If so, the wave gets back what it paid, and comes here again.
+inline bool pauses(Wave* wave, i64 paid) {
+  if (!fieldOf<bool>(wave, kReadLdsOffset) || !takePause(wave)) return false;
+  fieldOf<i64>(wave, kFuelOffset) += paid;
+  fieldOf<u8>(wave, kStateOffset) = kYielded;
+  return true;
 }
 
 // Hides a value from the compiler, which would otherwise fold floats as if the CPU's mode were the default

@@ -144,6 +144,7 @@ struct StagedLoad {
 template <unsigned kDwords>
 [[gnu::noinline]] void stage(StagedRow* staged, Wave* wave, const u32* addresses, const StagedLoad* loads,
                              unsigned count, u32 highestImmediate) {
+  fieldOf<bool>(wave, kReadLdsOffset) = true;
   const LdsLanes lanes(wave, addresses);
   const bool fits = i64{highestImmediate} + 4 * kDwords <= lanes.room;
   const StagedLoad* const end = loads + count;
