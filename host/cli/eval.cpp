@@ -121,8 +121,10 @@ class Eval : public Command {
 
   [[noreturn]] void refuse(const Answer& answer) const {
     std::vector<TargetId> others;
-    if (answer.rejection.find(" on this GPU") != std::string::npos) others = targetsThatAssemble(question_.text);
-    throw InputError(answer.rejection + (others.empty() ? "" : "\n  note: the snippet assembles for " + listTargets(others)));
+    if (answer.rejection.find(" on this GPU") != std::string::npos)
+      others = targetsThatAssemble(question_.text);
+    throw InputError(answer.rejection +
+                     (others.empty() ? "" : "\n  note: the snippet assembles for " + listTargets(others)));
   }
 
   Question question_;

@@ -44,7 +44,7 @@ std::string textOf(const Bits& bits, const Format& format) {
   if (bits.unwritten == type.mask()) return "-";
   if (type.bits == 1) return digitsOf(bits, 1, 1);
   if (format.style == Format::Style::Binary) return "0b" + digitsOf(bits, type.bits, 1);
-  const std::string hex = "0x" + digitsOf(bits, type.bits, 4);
+  std::string hex = "0x" + digitsOf(bits, type.bits, 4);
   if (format.style == Format::Style::Hex || (bits.unwritten | bits.unknown) != 0) return hex;
   const std::string number = type.number(bits.value);
   return number.ends_with("nan") ? fmt::format("nan({})", hex) : number;

@@ -185,7 +185,8 @@ std::vector<TargetId> targetsThatAssemble(const std::string& text) {
   for (const Target& target : allTargets()) {
     const TargetId id{.target = &target};
     const std::string spelt = Dialect{&target, target.defaultWaveSize()}.spell(text);
-    if (isPlain(spelt) && isa::encode(spelt, {id, target.defaultWaveSize(), true}).errors.empty()) ids.push_back(id);
+    if (isPlain(spelt) && isa::encode(spelt, {id, target.defaultWaveSize(), true}).errors.empty())
+      ids.push_back(id);
   }
   return ids;
 }
