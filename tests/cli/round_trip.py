@@ -2,8 +2,8 @@
 
 usage: round_trip.py GCNKIT [--sample] FILE...
 
-A FILE is a code object, a library of uncompressed bundles, a source, or a folder of sources. A source is built for every
-target that takes it, or with --sample for one of them.
+A FILE is a code object, a library of uncompressed bundles, a source, or a folder of sources. A source is
+built for every target that takes it, or with --sample for one of them.
 """
 
 import re
