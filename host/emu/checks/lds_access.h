@@ -32,6 +32,7 @@ struct LdsPlaces {
   u8 bytes;  // of each lane
   Pattern pattern;
 
+  bool isUniform() const { return end - first == bytes; }
   u32 address(unsigned lane) const {
     if (pattern == Pattern::Scattered) return offsets[lane] + immediate;
     return first + (pattern == Pattern::Contiguous ? lane * bytes : 0);

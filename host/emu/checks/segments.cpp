@@ -28,7 +28,8 @@ void runMemoryAccess(Wave& wave, const Site& site) {
 }
 
 void runSite(Wave& wave, const Site& site) {
-  if (!site.usage.applyIfClean(wave, wave.checks->registers)) {
+  RegisterMarks& marks = wave.checks->registers;
+  if (site.usage.mayTouchMarks(marks) && !site.usage.applyIfClean(wave, marks)) {
     checkUses(wave, site);
     if (site.facts.effects.memory) return runMemoryAccess(wave, site);
     spreadMarks(wave, site);
@@ -46,17 +47,28 @@ void runSite(Wave& wave, const Site& site) {
   }
 }
 
-void guardStep(Wave& wave, const Step* step) {
+// Out of line, so that the guard saves no registers.
+[[gnu::noinline]] void markedStep(Wave& wave, const Step* step) {
   const Segment& segment = *payloadOf<const Segment*>(step);
-  WaveChecks& checks = *wave.checks;
-  checks.segment = &segment;
-  checks.counts.advance(segment.counts);
-  if (!checks.followed && segment.usage.applyIfClean(wave, checks.registers)) [[likely]] {
+  if (!wave.checks->followed && segment.usage.applyIfClean(wave, wave.checks->registers)) {
     step = stepAfter<const Segment*>(step);
   } else {
     runSingly(wave, segment);
     step += segment.steps;
   }
+  [[clang::musttail]] return step->run(wave, step);
+}
+
+template <bool kCounts>
+void guardStep(Wave& wave, const Step* step) {
+  const Segment& segment = *payloadOf<const Segment*>(step);
+  WaveChecks& checks = *wave.checks;
+  checks.segment = &segment;
+  if constexpr (kCounts) checks.counts.advance(segment.counts);
+  if (checks.followed || segment.usage.mayTouchMarks(checks.registers)) [[unlikely]] {
+    [[clang::musttail]] return markedStep(wave, step);
+  }
+  step = stepAfter<const Segment*>(step);
   [[clang::musttail]] return step->run(wave, step);
 }
 
@@ -85,7 +97,7 @@ void Segmenter::before(Lowering& lowering, bool startsSegment) {
   block_.kept.push_back(segment);
   segment_ = segment.get();
   std::ranges::fill(segment_->counts.landed, kLongAgo);
-  lowering.append<const Segment*>(guardStep, segment_);
+  lowering.append<const Segment*>(guardStep<false>, segment_);
   segment_->steps = sizeof(StepOf<const Segment*>) / sizeof(Step);
   guard_ = block_.steps.size() - segment_->steps;
 }
@@ -107,6 +119,8 @@ void Segmenter::after(const Lowering& lowering, BlockState state) {
 
 void Segmenter::count(const isa::Instruction& instruction, const isa::Effects& effects) {
   const check::CounterUse use = counters_.useBy(instruction, effects);
+  if (use.eventCount == 0 && !use.wait.waits()) return;
+  block_.steps[guard_].run = guardStep<true>;
   Counts& counts = segment_->counts;
   const auto update = [&](Queue queue, check::Counter counter, bool issues) {
     counts.issued[queue] += issues;

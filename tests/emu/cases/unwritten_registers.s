@@ -331,3 +331,22 @@ out v5 ; warning: undefined
 ds_read_b32 v6, v99
 wait_lds
 out v6 ; error: unwritten
+
+; case: clean in the lanes of one branch, and then read in those of the other
+start
+lanes 0xf
+v_mov_b32 v5, 1
+s_branch 1f
+1: out v5
+lanes 0xf0
+out v5 ; error: unwritten
+
+; case: marked again within a branch
+start
+lanes 0xf
+v_mov_b32 v5, 1
+s_branch 1f
+1: out v5
+v_mov_b32 v5, v6
+s_branch 2f
+2: out v5 ; error: unwritten

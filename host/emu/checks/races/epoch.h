@@ -68,6 +68,7 @@ struct Footprint {
   Actor actor;
   u64 lastTime;
   u64 zones = 0;
+  bool uniform = true;  // the lanes of each access share one address
   ByteSet bytes{};
 };
 
@@ -77,7 +78,7 @@ class Epoch {
   void clear();
   [[gnu::always_inline]] void add(const Actor& actor, const LdsPlaces& places, i64 number, const u32* data,
                                   unsigned waveSize) {
-    if (logged_ == log_.size() || usedRows_ + kMostRowsOfAccess > rows_.size()) [[unlikely]]
+    if (logged_ == room_) [[unlikely]]
       grow();
     waves_ |= 1U << actor.wave;
     zones_[actor.wave][actor.direction] |= places.zones;
@@ -111,6 +112,7 @@ class Epoch {
     u32 lanes[kMaxLanes];
   };
 
+  void restartLog();
   void grow();
 
   u32 keep(const u32* row, unsigned waveSize) {
@@ -140,11 +142,13 @@ class Epoch {
   std::vector<Row> rows_;
   std::array<u32, 16> recentRows_{};
   std::size_t logged_ = 0;
+  std::size_t room_ = 0;  // so many accesses are sure to fit
   u32 usedRows_ = 0;
   std::size_t limit_ = kBatch;
   std::map<FootprintKey, Footprint> folded_;
   std::vector<std::byte> foldedValues_;
-  u32 waves_ = 0;  // a bit for each that has zones
+  std::vector<ByteSet> lookedUp_;  // by the folded, scattered loads of each wave; empty before a fold
+  u32 waves_ = 0;                  // a bit for each that has zones
   std::array<ByDirection<u64>, kMaxWaves> zones_{};
 };
 

@@ -51,7 +51,7 @@ std::vector<Footprint> footprintsOf(const Epoch& epoch) {
   std::vector<Footprint> footprints;
   for (const auto& [key, footprint] : epoch.folded()) footprints.push_back(footprint);
   for (const LoggedAccess& access : epoch.log()) {
-    footprints.push_back({access.actor, access.actor.time, access.places.zones});
+    footprints.push_back({access.actor, access.actor.time, access.places.zones, access.places.isUniform()});
     footprints.back().bytes.add(epoch.placesOf(access));
   }
   return footprints;
@@ -99,7 +99,7 @@ class Search {
     std::vector<const Footprint*> suspects;
     for (const Footprint& footprint : footprints_) {
       if (!footprint.bytes.firstShared(contested_)) continue;
-      if (footprint.actor.reads() && roleOf(footprint).polls) {
+      if (footprint.actor.reads() && roleOf(footprint).polls(footprint.uniform)) {
         verdict_.alwaysHolds = false;
       } else {
         suspects.push_back(&footprint);

@@ -4,20 +4,21 @@ namespace gcnkit::emu::checks {
 
 FlagOrder::FlagOrder(std::span<const Footprint> footprints, std::size_t folded, LoadRoles& roles)
     : footprints_(footprints), seen_(footprints.size()) {
-  const auto acquires = [&](const Actor& actor) {
-    return actor.returns || (actor.reads() && roles.of(actor.instruction->address).polls);
+  const auto acquires = [&](const Footprint& footprint) {
+    const Actor& actor = footprint.actor;
+    return actor.returns || (actor.reads() && roles.of(actor.instruction->address).polls(footprint.uniform));
   };
   std::vector<Clock> clocks(kMaxWaves);
   for (bool moved = true; std::exchange(moved, false);) {
     for (std::size_t index = 0; index < folded; ++index) {
       const Actor& actor = footprints[index].actor;
-      if (acquires(actor)) moved |= acquire(clocks[actor.wave], footprints[index], folded);
+      if (acquires(footprints[index])) moved |= acquire(clocks[actor.wave], footprints[index], folded);
     }
     for (std::size_t index = 0; index < folded; ++index) seen_[index] = clocks[footprints[index].actor.wave];
   }
   for (std::size_t index = folded; index < footprints.size(); ++index) {
     const Actor& actor = footprints[index].actor;
-    if (acquires(actor)) acquire(clocks[actor.wave], footprints[index], index);
+    if (acquires(footprints[index])) acquire(clocks[actor.wave], footprints[index], index);
     seen_[index] = clocks[actor.wave];
   }
 }

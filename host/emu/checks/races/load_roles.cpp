@@ -15,6 +15,7 @@ using check::RegisterSet;
 using isa::Access;
 using isa::Purpose;
 using isa::Trait;
+using Polling = LoadRole::Polling;
 
 // Enough for a spin loop at -O0.
 constexpr std::size_t kLongestPath = 400;
@@ -24,7 +25,7 @@ bool mayReachLds(const isa::Effects& effects) {
 }
 
 bool mayBeSpill(const isa::Effects& effects) {
-  return effects.has(Trait::Scratch) || effects.has(Trait::Buffer);
+  return effects.has(Trait::Scratch) || effects.has(Trait::Buffer) || effects.pipe == isa::Pipe::Flat;
 }
 
 // What depends on the loaded value, along one path.
@@ -72,7 +73,7 @@ class Walk {
 
   void enter(const Node& node, Dependents dependents) {  // NOLINT(misc-no-recursion)
     if (&node == &load_) {
-      role.polls |= dependents.decided && keepsAddress();
+      if (dependents.decided) role.polling = std::max(role.polling, pollingOfLoop());
       return;
     }
     if (node.name().starts_with("s_barrier") || path_.size() == kLongestPath ||
@@ -90,8 +91,9 @@ class Walk {
     path_.pop_back();
   }
 
-  // Whether the address follows from registers that the loop leaves alone, or from what it has spilled.
-  bool keepsAddress() const {
+  // The address must follow from registers that the loop leaves alone, or from what it has spilled.
+  Polling pollingOfLoop() const {
+    bool reloaded = false;
     RegisterSet needed;
     RegisterSet written;
     for (const Access& read : load_.effects().reads) {
@@ -101,17 +103,18 @@ class Walk {
       const isa::Effects& effects = node->effects();
       const bool feeds =
           std::ranges::any_of(effects.writes, [&](const Access& write) { return needed.meets(write); });
-      if (feeds && mayReachLds(effects)) return false;
+      if (feeds && (effects.pipe == isa::Pipe::Lds || node == &load_)) return Polling::Never;
       for (const Access& write : effects.writes) {
         written.add(write);
         needed.assign(write.first, write.end(), false);
       }
+      reloaded |= feeds && mayBeSpill(effects);
       if (!feeds || mayBeSpill(effects) || node->name() == "v_readlane_b32") continue;
       for (const Access& read : effects.reads) {
         if (read.purpose != Purpose::ActiveLanes) needed.add(read);
       }
     }
-    return (needed & written).none();
+    return (needed & written).any() ? Polling::Never : reloaded ? Polling::IfUniform : Polling::Always;
   }
 
   const check::Graph& graph_;
@@ -125,8 +128,8 @@ LoadRole roleOf(const check::Graph& graph, u64 address) {
   if (load == graph.nodes().end()) return {};
   Walk walk(graph, *load);
   // Compilers peel off a loop's first round.
-  walk.role.polls |=
-      std::ranges::any_of(walk.decidedLoads, [&](const Node* next) { return Walk(graph, *next).role.polls; });
+  for (const Node* next : walk.decidedLoads)
+    walk.role.polling = std::max(walk.role.polling, Walk(graph, *next).role.polling);
   return walk.role;
 }
 

@@ -16,8 +16,14 @@ namespace gcnkit::emu::checks {
 // An acquiring or relaxed atomic load of LDS compiles to a plain one. Only the code around it tells them
 // apart.
 struct LoadRole {
-  bool polls = false;         // a loop repeats it, at one address, until its value lets the wave out
+  // Whether a loop repeats it, at one address, until its value lets the wave out. An address that is reloaded
+  // from scratch, as at -O0, may or may not change, and is taken for a flag's if all lanes share it.
+  enum class Polling : u8 { Never, IfUniform, Always };
+
+  Polling polling = Polling::Never;
   bool steersAtomic = false;  // its value is an atomic's data, or decides whether one happens
+
+  bool polls(bool uniform) const { return polling >= (uniform ? Polling::IfUniform : Polling::Always); }
 };
 
 // Of one kernel. Nothing is worked out until a load conflicts with another wave's access.

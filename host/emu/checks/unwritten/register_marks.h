@@ -39,6 +39,7 @@ class RegisterMarks {
     marked = unset;
     recorded_.reset();
     allLanes_ = allLanes;
+    focus_ = 0;
   }
 
   UnitSet marked;
@@ -67,13 +68,33 @@ class RegisterMarks {
   void changeRow(unsigned index, Change change) {
     Marks& marks = currentRow(index);
     change(marks);
-    const unsigned unit = unitOf(index);
-    const u64 halves =
-        (marks.lanes(kLowHalf) != 0 ? kLowHalf : 0) | (marks.lanes(kHighHalf) != 0 ? kHighHalf : 0);
-    marked[unit / 64] = (marked[unit / 64] & ~(u64{kBothHalves} << unit % 64)) | halves << unit % 64;
+    record(marked, index, marks, ~u64{0});
+    record(markedInFocus_, index, marks, focus_);
+  }
+
+  // Lanes that sit out a branch keep their marks all through it. So that these need not be looked at again
+  // and again, a second set leaves out registers known to be clean in the lanes that have been active lately.
+  void focusOn(u64 exec) {
+    whole_ = exec == allLanes_;
+    if (whole_ || ((exec & ~focus_) == 0 && focus_ != 0)) return;
+    focus_ = (focus_ | exec) == allLanes_ ? exec : focus_ | exec;
+    markedInFocus_.fill(~u64{0});
+  }
+  u64 markedInFocus(unsigned word) const { return marked[word] & (whole_ ? ~u64{0} : markedInFocus_[word]); }
+  const Marks& review(unsigned index) {
+    const Marks& marks = currentRow(index);
+    record(markedInFocus_, index, marks, focus_);
+    return marks;
   }
 
  private:
+  static void record(UnitSet& set, unsigned index, const Marks& marks, u64 lanes) {
+    const unsigned unit = unitOf(index);
+    const u64 halves = ((marks.lanes(kLowHalf) & lanes) != 0 ? kLowHalf : 0) |
+                       ((marks.lanes(kHighHalf) & lanes) != 0 ? kHighHalf : 0);
+    set[unit / 64] = (set[unit / 64] & ~(u64{kBothHalves} << unit % 64)) | halves << unit % 64;
+  }
+
   Marks& currentRow(unsigned index) {
     Marks& marks = rows_[index - isa::kFirstVgpr];
     if (!recorded_[index]) {
@@ -87,6 +108,9 @@ class RegisterMarks {
   // A marked register that is not recorded is as the wave started: all junk.
   std::bitset<isa::kRegisters> recorded_;
   u64 allLanes_ = 0;
+  u64 focus_ = 0;
+  bool whole_ = false;  // all lanes are active, which needs no focus
+  UnitSet markedInFocus_{};
   unsigned rowCount_;
   std::unique_ptr<Marks[]> rows_;
   u32 scalars_[isa::kScalarRegisters];

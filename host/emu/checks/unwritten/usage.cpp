@@ -59,25 +59,25 @@ void Usage::add(const Facts& facts) {
 bool Usage::readsMarks(u64 exec, RegisterMarks& marks) const {
   u64 found = 0;
   for (const Word& word : words_) {
-    const u64 marked = marks.marked[word.index];
-    found |= marked & word.readsAll;
-    forEachRegister(word.index, marked & word.readsActive,
-                    [&](unsigned index, unsigned halves) { found |= marks.row(index).lanes(halves) & exec; });
+    found |= marks.marked[word.index] & word.readsAll;
+    forEachRegister(
+        word.index, marks.markedInFocus(word.index) & word.readsActive,
+        [&](unsigned index, unsigned halves) { found |= marks.review(index).lanes(halves) & exec; });
   }
   for (const auto [index, lane] : laneReads_) found |= marks.row(index).lanes() >> lane & 1;
   return found != 0;
 }
 
-bool Usage::applyByLanes(const Wave& wave, RegisterMarks& marks) const {
+bool Usage::applyIfClean(const Wave& wave, RegisterMarks& marks) const {
   const u64 exec = wave.exec();
+  marks.focusOn(exec);
   if (readsMarks(exec, marks)) return false;
   const auto clear = [&](unsigned index, u64 lanes, unsigned halves) {
     marks.changeRow(index, [&](Marks& row) { row.clear(lanes, halves); });
   };
   for (const Word& word : words_) {
-    u64& marked = marks.marked[word.index];
-    marked &= ~(word.writesAll | (exec == wave.allLanes ? word.writesActive : 0));
-    forEachRegister(word.index, marked & word.writesActive,
+    marks.marked[word.index] &= ~(word.writesAll | (exec == wave.allLanes ? word.writesActive : 0));
+    forEachRegister(word.index, marks.markedInFocus(word.index) & word.writesActive,
                     [&](unsigned index, unsigned halves) { clear(index, exec, halves); });
   }
   for (const auto [index, lane] : laneWrites_) clear(index, u64{1} << lane, kBothHalves);

@@ -13,15 +13,17 @@ class Usage {
  public:
   void add(const Facts& facts);
 
-  // If the instructions read no mark, clears those that they overwrite and returns true. They need no further
-  // watching then.
-  bool applyIfClean(const Wave& wave, RegisterMarks& marks) const {
+  // A quick test. If it is false, there is nothing to do.
+  bool mayTouchMarks(const RegisterMarks& marks) const {
     for (unsigned word = 0; word < kQuickWords; ++word) {
       if ((marks.marked[quickIndex_[word]] & quickTouched_[word]) != 0) [[unlikely]]
-        return applyByLanes(wave, marks);
+        return true;
     }
-    return true;
+    return false;
   }
+  // If the instructions read no mark, clears those that they overwrite and returns true. They need no further
+  // watching then.
+  bool applyIfClean(const Wave& wave, RegisterMarks& marks) const;
 
  private:
   static constexpr unsigned kQuickWords = 5;
@@ -46,7 +48,6 @@ class Usage {
   Word& wordOf(unsigned unit);
   void addTouch(const Touch& touch, bool writes);
   bool readsMarks(u64 exec, RegisterMarks& marks) const;
-  bool applyByLanes(const Wave& wave, RegisterMarks& marks) const;
 
   // A copy of what the first test needs, which takes no loop and one cache line.
   u64 quickTouched_[kQuickWords] = {};
