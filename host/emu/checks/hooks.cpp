@@ -29,10 +29,25 @@ void onSwizzledScratch(Wave& wave, const Transfer& transfer, const LaneAddresses
   onScratch(wave, transfer, own, extentOf(wave, offsets, own.lanes, transfer.bytes));
 }
 
-[[gnu::noinline]] void examineLds(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-  tellObservers(wave, transfer, Region::Lds, {places.immediate, places.offsets, places.lanes});
+LdsPlaces placesOf(const Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                   Extent extent) {
+  const u32 immediate = addresses.base;
+  const u32 first = extent.lowest + immediate;
+  const u32 end = extent.highest + immediate + transfer.bytes;
+  return {addresses.offsets, addresses.lanes, wave.checks->group.zones.of(first, end), immediate, first, end,
+          transfer.bytes,    extent.pattern};
+}
+
+[[gnu::noinline]] void onAnyLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                                Extent extent) {
+  tellObservers(wave, transfer, Region::Lds, addresses);
   WaveChecks& checks = *wave.checks;
   if (!checks.group.launch.enabled) return;
+  const LdsPlaces places = placesOf(wave, transfer, addresses, extent);
+  if (LdsRaces& races = checks.group.ldsRaces; checks.group.mayRace) {
+    if (!races.hasRoom(wave)) races.makeRoom(wave);
+    races.add(wave, checks.counts, transfer, places, checks.segment->loadsToLds ? kLoadQueue : kLdsQueue);
+  }
   if (checks.segment->loadsToLds) {
     checks.directLoads.add(*transfer.instruction, places, checks.counts);
   } else if (!checks.directLoads.empty()) {
@@ -58,22 +73,18 @@ void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& address
   }
 }
 
-void onLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
+// Most accesses of a tiled kernel are loads that only need logging, and for them this calls nothing.
+[[gnu::flatten]] void onLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                            Extent extent) {
   WaveChecks& checks = *wave.checks;
   GroupChecks& group = checks.group;
-  const u32 immediate = addresses.base;
-  const u32 first = extent.lowest + immediate;
-  const u32 end = extent.highest + immediate + transfer.bytes;
-  const LdsPlaces places{addresses.offsets, addresses.lanes, group.zones.of(first, end),
-                         immediate,         first,           end,
-                         transfer.bytes,    extent.pattern};
-  if (group.mayRace)
-    group.ldsRaces.add(wave, checks.counts, transfer, places,
-                       checks.segment->loadsToLds ? kLoadQueue : kLdsQueue);
-  if (group.ldsMarks.mayHaveMarks(places.zones) || checks.marked != nullptr || checks.segment->loadsToLds ||
-      !checks.directLoads.empty() || !group.launch.observers.empty()) {
-    examineLds(wave, transfer, LdsPlaces(places));  // a copy, so that the usual access keeps it in registers
+  if (transfer.direction != Direction::Load || !group.mayRace || !checks.directLoads.empty() ||
+      !group.launch.observers.empty() || !group.ldsRaces.hasRoom(wave)) {
+    return onAnyLds(wave, transfer, addresses, extent);
   }
+  const LdsPlaces places = placesOf(wave, transfer, addresses, extent);
+  if (group.ldsMarks.mayHaveMarks(places.zones)) return onAnyLds(wave, transfer, addresses, extent);
+  group.ldsRaces.add(wave, checks.counts, transfer, places, kLdsQueue);
 }
 
 void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {

@@ -28,6 +28,7 @@ void Epoch::grow() {
 }
 
 void Epoch::addFrom(const Epoch& other, const LoggedAccess& access, const Actor& actor, unsigned waveSize) {
+  if (!hasRoom()) grow();
   add(actor, other.placesOf(access), access.number, other.dataOf(access), waveSize);
 }
 

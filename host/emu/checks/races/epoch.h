@@ -76,10 +76,11 @@ struct Footprint {
 class Epoch {
  public:
   void clear();
+  bool hasRoom() const { return logged_ < room_; }
+  void grow();
+  // There must be room.
   [[gnu::always_inline]] void add(const Actor& actor, const LdsPlaces& places, i64 number, const u32* data,
                                   unsigned waveSize) {
-    if (logged_ == room_) [[unlikely]]
-      grow();
     waves_ |= 1U << actor.wave;
     zones_[actor.wave][actor.direction] |= places.zones;
     const u32 offsetsRow = places.pattern == Pattern::Scattered ? keepOffsets(places.offsets, waveSize) : 0;
@@ -113,7 +114,6 @@ class Epoch {
   };
 
   void restartLog();
-  void grow();
 
   u32 keep(const u32* row, unsigned waveSize) {
     u32* to = rows_[usedRows_].lanes;

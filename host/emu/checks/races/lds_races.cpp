@@ -45,13 +45,16 @@ u64 hashOf(const Epoch& epoch, u64 zones, unsigned waveSize) {
 }  // namespace
 
 void LdsRaces::start(unsigned waves) {
-  for (Stage& stage : stages_) {
-    stage.epoch.clear();
-    stage.signalled = 0;
-  }
+  for (Stage& stage : stages_) stage.clear();
   live_ = ~0U >> (kMaxWaves - waves);
   ahead_ = 0;
   std::fill_n(counts_.begin(), waves, nullptr);
+}
+
+void LdsRaces::makeRoom(const Wave& wave) {
+  Stage& stage = stageOf(wave.indexInGroup);
+  if (stage.epoch.isFull()) fold(stage, wave);
+  if (!stage.epoch.hasRoom()) stage.epoch.grow();
 }
 
 void LdsRaces::fold(Stage& stage, const Wave& wave) {
@@ -92,25 +95,33 @@ void LdsRaces::finish() {
   examine(stages_[oldest_].epoch);
 }
 
-// What a wave had not finished when it signalled belongs to the next epoch too.
 void LdsRaces::closeOldest() {
   Stage& stage = stages_[oldest_];
   oldest_ ^= 1;
   ahead_ = 0;
   examine(stage.epoch);
-  for (const LoggedAccess& access : stage.epoch.log()) {
-    const Signal& signal = stage.signals[access.actor.wave];
-    if ((stage.signalled >> access.actor.wave & 1) == 0 ||
-        !signal.counts.isPending(access.actor.queue, access.number))
-      continue;
+  bool mayBeUnfinished = stage.hasDirectLoads;
+  forEachLane(stage.signalled, [&](unsigned wave) {
+    mayBeUnfinished |= counts_[wave] == nullptr ||
+                       stage.signals[wave].counts.isPending(kLdsQueue, counts_[wave]->issued[kLdsQueue]);
+  });
+  if (mayBeUnfinished) carryUnfinished(stage, stages_[oldest_]);
+  stage.clear();
+}
+
+// What a wave had not finished when it signalled belongs to the next epoch too.
+void LdsRaces::carryUnfinished(const Stage& from, Stage& to) const {
+  for (const LoggedAccess& access : from.epoch.log()) {
     Actor actor = access.actor;
+    const Signal& signal = from.signals[actor.wave];
+    if ((from.signalled >> actor.wave & 1) == 0 || !signal.counts.isPending(actor.queue, access.number))
+      continue;
     actor.outranBarrier = signal.barrier;
     actor.afterSignal = access.number > signal.counts.issued[actor.queue];
     actor.examined = true;
-    stages_[oldest_].epoch.addFrom(stage.epoch, access, actor, group_.dispatch().kernel.descriptor.waveSize);
+    to.hasDirectLoads |= actor.queue == kLoadQueue;
+    to.epoch.addFrom(from.epoch, access, actor, group_.dispatch().kernel.descriptor.waveSize);
   }
-  stage.epoch.clear();
-  stage.signalled = 0;
 }
 
 void LdsRaces::examine(const Epoch& epoch) {

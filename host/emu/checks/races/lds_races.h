@@ -13,14 +13,18 @@ class LdsRaces {
   explicit LdsRaces(const Workgroup& group) : group_(group) {}
 
   void start(unsigned waves);
-  // `queue` is the one in which the access waits to finish.
+  bool hasRoom(const Wave& wave) {
+    const Epoch& epoch = stageOf(wave.indexInGroup).epoch;
+    return epoch.hasRoom() && !epoch.isFull();
+  }
+  void makeRoom(const Wave& wave);
+  // There must be room. `queue` is the one in which the access waits to finish.
   [[gnu::always_inline]] void add(const Wave& wave, const Counts& counts, const Transfer& transfer,
                                   const LdsPlaces& places, Queue queue) {
     const unsigned index = wave.indexInGroup;
-    counts_[index] = &counts;
     Stage& stage = stageOf(index);
-    if (stage.epoch.isFull()) [[unlikely]]
-      fold(stage, wave);
+    counts_[index] = &counts;
+    if (queue == kLoadQueue) stage.hasDirectLoads = true;
     stage.epoch.add({.instruction = transfer.instruction,
                      .time = ++time_,
                      .wave = static_cast<u8>(index),
@@ -43,12 +47,20 @@ class LdsRaces {
   struct Stage {
     Epoch epoch;
     u32 signalled = 0;
+    bool hasDirectLoads = false;
     std::array<Signal, kMaxWaves> signals;
+
+    void clear() {
+      epoch.clear();
+      signalled = 0;
+      hasDirectLoads = false;
+    }
   };
 
   Stage& stageOf(unsigned wave) { return stages_[oldest_ ^ (ahead_ >> wave & 1)]; }
   void fold(Stage& stage, const Wave& wave);
   void closeOldest();
+  void carryUnfinished(const Stage& from, Stage& to) const;
   void examine(const Epoch& epoch);
 
   const Workgroup& group_;

@@ -62,7 +62,8 @@ std::optional<unsigned> marksOfData(Wave& wave, const Transfer& transfer, u64 la
   const isa::Access* data = site->facts.effects.read(isa::Purpose::Data);
   // The only data that is in temporary rows and comes straight from a register is a high half.
   const bool direct = transfer.data >= kVgprRows;
-  if (data == nullptr || data->isScalar() || (!direct && site->facts.effects.memory->components != 0))
+  const std::optional<isa::MemoryAccess>& access = site->facts.effects.memory;
+  if (!access || data == nullptr || data->isScalar() || (!direct && access->components != 0))
     return std::nullopt;
   const unsigned first = direct ? vectorRegisterAt(transfer.data) : data->first;
   for (unsigned dword = 0; dword < dwordsOf(transfer.bytes); ++dword)

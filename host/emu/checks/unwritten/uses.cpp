@@ -114,9 +114,9 @@ void checkUses(Wave& wave, const Site& site) {
 
 void checkStored(Wave& wave, const Site& site, const Transfer& transfer, u64 lanes) {
   constexpr std::string_view kUse = "is stored to global memory";
-  const isa::MemoryAccess& access = *site.facts.effects.memory;
-  if (access.isScalar()) return;
-  if (access.components != 0 || access.direction == isa::Direction::Atomic) {
+  const std::optional<isa::MemoryAccess>& access = site.facts.effects.memory;
+  if (!access || access->isScalar()) return;
+  if (access->components != 0 || access->direction == isa::Direction::Atomic) {
     for (const Touch& read : site.facts.reads) {
       if (read.purpose == Purpose::Data && checkRead(wave, site, read, lanes, kUse)) return;
     }
