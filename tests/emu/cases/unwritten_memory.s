@@ -164,3 +164,19 @@ v_mov_b32 v5, s24
 out v5
 v_mov_b32 v5, s25
 out v5 ; error: unwritten
+
+; case: an atomic on one half of a dword, as a compare-and-swap
+; targets: gfx803..gfx1030
+start
+ds_write_b16 v99, v0
+ds_read_b32 v4, v99
+1: wait_lds
+v_xor_b32 v5, 1, v4
+ds_cmpst_rtn_b32 v6, v99, v4, v5
+wait_lds
+v_cmp_ne_u32 v4, v6
+v_mov_b32 v4, v6
+s_cbranch_vccnz 1b
+ds_read_u16 v5, v99 offset:2
+wait_lds
+out v5 ; error: unwritten

@@ -26,7 +26,7 @@ struct LoadRole {
   bool polls(bool uniform) const { return polling >= (uniform ? Polling::IfUniform : Polling::Always); }
 };
 
-// Of one kernel. Nothing is worked out until a load conflicts with another wave's access.
+// Of one kernel. Nothing is worked out until a load is in question.
 class LoadRoles {
  public:
   LoadRoles(const CodeObject& object, const Kernel& kernel);

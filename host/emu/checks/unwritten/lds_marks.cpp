@@ -2,6 +2,9 @@
 
 #include "emu/checks/site.h"
 #include "emu/checks/unwritten/transfers.h"
+#include "emu/dispatch.h"
+#include "emu/program.h"
+#include "emu/workgroup.h"
 
 namespace gcnkit::emu::checks {
 
@@ -10,7 +13,8 @@ using isa::Direction;
 // The marks are moved by the code that moves the data, with a spare wave's registers.
 class LdsMarks::Places final : public MarkedPlaces {
  public:
-  Places(LdsMarks& lds, Wave& wave, const LdsPlaces& places) : lds_(lds), wave_(wave), places_(places) {}
+  Places(LdsMarks& lds, Wave& wave, const Transfer& transfer, const LdsPlaces& places)
+      : lds_(lds), wave_(wave), transfer_(transfer), places_(places) {}
 
   std::optional<Origin> load(MarkRows& rows) override {
     forEachLane(lds_.stored_ & places_.zones, [&](unsigned zone) {
@@ -26,6 +30,7 @@ class LdsMarks::Places final : public MarkedPlaces {
     Wave& spare = spareWave(wave_);
     move(spare, Direction::Load);
     std::copy_n(spare.file + kTemporaryRows, slots(), rows.bits);
+    if (places_.bytes == sizeof(u32)) overlookNeighbours(rows.bits);
     const auto [dword, lanes] = rows.firstMarked(wave_, places_.bytes, places_.lanes);
     if (lanes == 0) return std::nullopt;
     const unsigned lane = std::countr_zero(lanes);
@@ -55,6 +60,16 @@ class LdsMarks::Places final : public MarkedPlaces {
  private:
   unsigned slots() const { return (places_.bytes + 3) / 4 * kRow; }
 
+  // An atomic on a byte or a half compiles to a compare-and-swap loop on its dword. That compares the
+  // neighbouring bytes only with themselves, so it does not matter whether they were written.
+  void overlookNeighbours(u32* row) const {
+    const u64 partly = places_.lanes & lanesWhere(wave_, row, [](Chunk bits) { return bits + 1 > 1; });
+    if (partly == 0) return;
+    LoadRoles& roles = wave_.group->dispatch().program.loadRoles;
+    if (transfer_.direction == Direction::Atomic || roles.of(transfer_.instruction->address).steersAtomic)
+      forEachLane(partly, [&](unsigned lane) { row[lane] = 0; });
+  }
+
   void move(Wave& spare, Direction direction) const {
     const u64 base = reinterpret_cast<u64>(lds_.bits_.data()) + places_.immediate;
     plainMover(direction, places_.bytes)(spare, {.data = kTemporaryRows},
@@ -72,6 +87,7 @@ class LdsMarks::Places final : public MarkedPlaces {
 
   LdsMarks& lds_;
   Wave& wave_;
+  const Transfer& transfer_;
   const LdsPlaces& places_;
 };
 
@@ -93,7 +109,7 @@ void LdsMarks::access(Wave& wave, const Transfer& transfer, const LdsPlaces& pla
   forEachLane(unfilled_ & places.zones,
               [&](unsigned zone) { std::fill_n(&bits_[zone * zones_.bytes()], zones_.bytes(), 0xff); });
   unfilled_ &= ~places.zones;
-  Places marked(*this, wave, places);
+  Places marked(*this, wave, transfer, places);
   transferMarks(wave, transfer, places.lanes, marked);
 }
 
