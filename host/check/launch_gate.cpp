@@ -7,12 +7,18 @@ CheckResult LaunchGate::check(const CodeObject& object, const Kernel& kernel, st
   const auto passed = leastLdsPassed_.find(&kernel);
   const bool hasPassed = passed != leastLdsPassed_.end();
   if (hasPassed && passed->second <= dynamicLdsBytes) return {};
+  if (const auto known = failed_.find({&kernel, dynamicLdsBytes}); known != failed_.end())
+    return known->second;
 
   CheckResult result = checkKernel(object, kernel, {.dynamicLdsBytes = dynamicLdsBytes});
   if (hasPassed) {
     std::erase_if(result.diagnostics, [](const Diagnostic& one) { return one.severity != Severity::Error; });
   }
-  if (!result.hasErrors()) leastLdsPassed_[&kernel] = dynamicLdsBytes;
+  if (result.hasErrors()) {
+    failed_[{&kernel, dynamicLdsBytes}] = result;
+  } else {
+    leastLdsPassed_[&kernel] = dynamicLdsBytes;
+  }
   return result;
 }
 

@@ -165,8 +165,8 @@ emu::LaunchResult checkAndRun(const Function& function, const emu::Launch& launc
   Module& module = *function.module;
   const CheckResult checked =
       module.gate.check(module.code->object(), *function.kernel, launch.dynamicLdsBytes);
-  if (checked.hasErrors()) return {emu::Outcome::BadInstruction, checked.diagnostics};
-  for (const Diagnostic& warning : checked.diagnostics) reportFor(function, warning);
+  // The kernel cannot hurt the host, so it runs all the same, and its results stand beside the errors.
+  for (const Diagnostic& diagnostic : checked.diagnostics) reportFor(function, diagnostic);
   emu::Settings settings = runtime().settings;
   settings.stackBytes = module.gpu->stackBytes;
   const LaunchObservers observers(*function.kernel, settings);

@@ -29,7 +29,7 @@ TEST(LaunchGate, ChecksOnceAndWarnsOnce) {
   EXPECT_TRUE(kernel.launch(0).diagnostics.empty());
 }
 
-TEST(LaunchGate, RefusesEachLaunchWithTooLittleLds) {
+TEST(LaunchGate, FailsEachLaunchWithTooLittleLds) {
   Gated kernel({"ds_write_b32 v0, v0 offset:60"});
   for (const std::uint32_t bytes : {0, 64, 63, 63, 128, 64})
     EXPECT_EQ(kernel.launch(bytes).hasErrors(), bytes < 64) << bytes;

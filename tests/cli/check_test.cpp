@@ -69,11 +69,10 @@ for place in result["locations"] + result["relatedLocations"]:
          "2.1.0 [{'id': 'wait'}] wait error\na%20b.s v_or_b32\na%20b.s s_load_dwordx2\n");
 }
 
-TEST_F(CheckCommand, AnErrorStopsALaunchUnlessItIsWaived) {
+TEST_F(CheckCommand, AnErrorAtALaunchIsStatus1UnlessItIsWaived) {
   const std::string build = "gcnkit build early.s --arch gfx900 -o k; gcnkit exec --arch gfx900 ";
   for (const char* checks : {"--checks all", "--checks bounds"}) {
-    expect(build + checks + " -- launch k mark 64", 1, HasSubstr("hipErrorLaunchFailure"),
-           HasSubstr("[wait]"));
+    expect(build + checks + " -- launch k mark 64", 1, HasSubstr("hipSuccess, 42"), HasSubstr("[wait]"));
   }
   expect(build + "-- launch k spin 1", 0, HasSubstr("hipSuccess"));
   expect(build + "--allow wait -- launch k mark 64", 0, HasSubstr("hipSuccess, 42"));

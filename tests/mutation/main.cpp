@@ -46,7 +46,7 @@ void mutate(const CodeObject& object, double share, const char* folder) {
   std::map<std::set<const Kernel*>, std::multiset<std::string>> originalReports;
   unsigned number = 0;
   for (const auto& [address, site] : mutator.sites()) {
-    if (!Mutator::isWaitOrNop(site) || !std::bernoulli_distribution(share)(random)) continue;
+    if (!mutator.isWaitOrNop(site) || !std::bernoulli_distribution(share)(random)) continue;
     for (const Mutant& mutant : mutator.mutantsOf(site)) {
       const auto [original, isNew] = originalReports.try_emplace(site.kernels);
       if (isNew) original->second = reportsOn(object, site.kernels);

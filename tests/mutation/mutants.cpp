@@ -16,6 +16,11 @@ check::Wait waitOf(isa::Instruction instruction, const Target& target, unsigned 
   return check::Counters(target).useBy({std::move(instruction), std::move(effects)}).wait;
 }
 
+bool isBranch(const isa::Instruction& instruction) {
+  const std::string& name = instruction.mnemonic;
+  return name == "s_branch" || name == "s_call_b64" || name.starts_with("s_cbranch_");
+}
+
 bool isOneWeaker(const check::Wait& weaker, const check::Wait& wait) {
   int difference = 0;
   for (unsigned counter = 0; counter < check::kCounters; ++counter) {
@@ -67,7 +72,7 @@ Mutant Mutator::deleted(const Site& site) const {
   for (const auto& [address, other] : sites_) {
     const isa::Instruction& instruction = other.instruction;
     const std::string& name = instruction.mnemonic;
-    if (name == "s_branch" || name == "s_call_b64" || name.starts_with("s_cbranch_")) {
+    if (isBranch(instruction)) {
       add<u16>(bytes, address, i64{moves(address)} - i64{moves(instruction.branchTarget())});
     }
     if (name == "s_getpc_b64") needsOffset = moves(address);
@@ -106,9 +111,21 @@ std::vector<Mutant> Mutator::weakened(const Site& site) const {
   return mutants;
 }
 
-bool Mutator::isWaitOrNop(const Site& site) {
+// clang puts the head of an RDNA loop at the start of a cache line.
+bool Mutator::alignsLoop(u64 address) const {
+  constexpr unsigned kLineBytes = 64;
+  if (object_.targetId().target->generation < Generation::Gfx10) return false;
+  while (sites_.contains(address) && sites_.at(address).instruction.text == "s_nop 0") address += kWordBytes;
+  return address % kLineBytes == 0 &&
+         std::any_of(sites_.lower_bound(address), sites_.end(), [&](const auto& later) {
+           return isBranch(later.second.instruction) && later.second.instruction.branchTarget() == address;
+         });
+}
+
+bool Mutator::isWaitOrNop(const Site& site) const {
   const std::string& name = site.instruction.mnemonic;
-  return name.starts_with("s_wait") || name == "s_nop" || name == "v_nop";
+  return name.starts_with("s_wait") || name == "v_nop" ||
+         (name == "s_nop" && !alignsLoop(site.instruction.address));
 }
 
 std::vector<Mutant> Mutator::mutantsOf(const Site& site) const {

@@ -26,10 +26,11 @@ class Mutator {
   explicit Mutator(const CodeObject& object);
 
   const std::map<u64, Site>& sites() const { return sites_; }  // every instruction, by address
-  static bool isWaitOrNop(const Site& site);
+  bool isWaitOrNop(const Site& site) const;
   std::vector<Mutant> mutantsOf(const Site& site) const;
 
  private:
+  bool alignsLoop(u64 address) const;
   Mutant deleted(const Site& site) const;
   std::vector<Mutant> weakened(const Site& site) const;
   template <class Word>
