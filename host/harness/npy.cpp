@@ -73,6 +73,7 @@ void makeLastAxisContiguous(NpyArray& array) {
   std::erase(extents, 1);
   if (extents.size() < 2 || array.bytes.empty()) return;
   std::vector<std::size_t> strides;
+  strides.reserve(extents.size());
   for (std::size_t stride = array.count(); const std::size_t extent : extents)
     strides.push_back(stride /= extent);
 

@@ -27,13 +27,13 @@ std::string elementName(const NpyArray& buffer, std::size_t index) {
 Slice Slice::parse(std::string_view text, const std::vector<ArgumentValue>& arguments) {
   auto [name, range] = llvm::StringRef(text).split('[');
   const auto found = std::ranges::find(arguments, name.str(), &ArgumentValue::name);
-  if (found == arguments.end() || !found->owner)
-    throw InputError(fmt::format("the kernel has no buffer '{}'", name.str()));
-  const ArgumentValue& owner = arguments[*found->owner];
+  const std::optional<std::size_t> index = found == arguments.end() ? std::nullopt : found->owner;
+  if (!index) throw InputError(fmt::format("the kernel has no buffer '{}'", name.str()));
+  const ArgumentValue& owner = arguments[*index];
   if (&owner != &*found)
     throw InputError(fmt::format("{} points into {}; name that", found->name, owner.name));
   const std::size_t size = owner.array.count();
-  Slice slice{.text = std::string(text), .argument = *found->owner, .count = size};
+  Slice slice{.text = std::string(text), .argument = *index, .count = size};
   if (name.size() == text.size()) return slice;
 
   if (!range.consume_back("]") || range.empty() || size == 0)
