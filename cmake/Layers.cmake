@@ -1,3 +1,18 @@
+# Saves a third of a cold build. It would defeat a compiler cache, which saves more.
+function(gcnkit_precompile_headers target)
+  if(CMAKE_CXX_COMPILER_LAUNCHER)
+    return()
+  endif()
+  target_precompile_headers(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/common_headers.h>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_source_file_property(options ${source} COMPILE_OPTIONS)
+    if(options)
+      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endfunction()
+
 # Makes the static library gcnkit_NAME from every source in the current folder, above the libraries given.
 function(gcnkit_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -5,6 +20,11 @@ function(gcnkit_add_layer name)
   add_library(gcnkit_${name} STATIC ${sources})
   target_include_directories(gcnkit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/host)
   target_link_libraries(gcnkit_${name} PUBLIC fmt::fmt ${ARGN})
+  list(LENGTH sources count)
+  if(count GREATER 9)
+    # Once the folder has given its sources their own options.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL gcnkit_precompile_headers gcnkit_${name})")
+  endif()
 endfunction()
 
 # Makes the test program NAME_test from every source in the current folder.

@@ -14,6 +14,7 @@ import layering
 from configure import SOURCE, read_cache
 
 FOLDERS = ["asm", "cmake", "host", "idioms", "macros", "tests", "tools"]
+PRECOMPILED_HEADER_WORDS = 8  # -include-pch PCH -include HEADER, each after -Xclang
 
 
 def write_lint_database(build: Path) -> Path:
@@ -25,6 +26,9 @@ def write_lint_database(build: Path) -> Path:
             re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [str(file)]
         )
         flags = shlex.split(entry["command"])[:-1]
+        if "-include-pch" in flags:  # which may not be built yet, and would hide a missing #include
+            start = flags.index("-include-pch") - 1
+            del flags[start : start + PRECOMPILED_HEADER_WORDS]
         entries += [
             {"directory": entry["directory"], "file": name, "arguments": [*flags, name]} for name in sources
         ]

@@ -22,6 +22,7 @@ list(FILTER sources EXCLUDE REGEX "/(environment|trace_settings)\\.cpp$")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(gcnkit_amdhip64 SHARED ${sources} ${generated}/table.c)
 target_link_libraries(gcnkit_amdhip64 PRIVATE gcnkit_emu gcnkit_check gcnkit_hip_environment gcnkit_hip_headers)
+gcnkit_precompile_headers(gcnkit_amdhip64)
 # It defines the deprecated functions too, and programs pass it enumerators that our headers may lack.
 target_compile_options(gcnkit_amdhip64 PRIVATE -Wno-deprecated-declarations -fno-sanitize=enum)
 # nodelete: the emulator's threads outlive a dlclose.
