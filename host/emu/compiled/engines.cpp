@@ -13,12 +13,15 @@ namespace {
 // compile.
 constexpr double kWorthCompiling = 200e6;
 
-Diagnostic fallbackNote(const Dispatch& dispatch, std::string_view engine, const Untranslatable& why) {
-  return {.severity = Severity::Note,
-          .rule = "engine",
-          .place = dispatch.object.place(why.address.value_or(dispatch.kernel.entryAddress)),
-          .message = fmt::format("{} runs on the interpreter, and not on the {} engine: {}",
-                                 dispatch.kernel.name, engine, why.what())};
+void noteFallback(Dispatch& dispatch, Engine engine, const Untranslatable& why) {
+  dispatch.findings.add({dispatch.kernel.entryAddress, "engine"}, 0, [&] {
+    return Diagnostic{
+        .severity = Severity::Note,
+        .rule = "engine",
+        .place = dispatch.object.place(why.address.value_or(dispatch.kernel.entryAddress)),
+        .message = fmt::format("{} runs on the interpreter, and not on the {} engine: {}",
+                               dispatch.kernel.name, engine == Engine::Cuda ? "cuda" : "native", why.what())};
+  });
 }
 
 }  // namespace
@@ -32,8 +35,7 @@ void Engines::compileNatively(Dispatch& dispatch) {
       native_ = std::make_unique<NativeKernel>(dispatch);
       isNative_ = true;
     } catch (const Untranslatable& why) {
-      dispatch.findings.add({dispatch.kernel.entryAddress, "engine"}, 0,
-                            [&] { return fallbackNote(dispatch, "native", why); });
+      noteFallback(dispatch, Engine::Native, why);
     }
   });
 }
@@ -45,16 +47,22 @@ void Engines::promoteIfLong(Dispatch& dispatch, u64 executed, double started) {
 }
 
 LaunchResult Engines::run(Dispatch& dispatch) {
-  if (dispatch.settings.engine == Engine::Cuda) {
+  const Engine asked = dispatch.settings.engine;
+  if (dispatch.settings.instrumented()) {
+    if (asked == Engine::Native || asked == Engine::Cuda)
+      noteFallback(dispatch, asked,
+                   Untranslatable("only the interpreter can trace, profile or look for races"));
+    return runWorkgroups(dispatch);
+  }
+  if (asked == Engine::Cuda) {
     std::call_once(cardMade_, [&] { card_ = std::make_unique<cuda::CardKernel>(); });
     try {
       return card_->run(dispatch);
     } catch (const Untranslatable& why) {
-      dispatch.findings.add({dispatch.kernel.entryAddress, "engine"}, 0,
-                            [&] { return fallbackNote(dispatch, "cuda", why); });
+      noteFallback(dispatch, Engine::Cuda, why);
     }
   }
-  if (dispatch.settings.engine == Engine::Native) compileNatively(dispatch);
+  if (asked == Engine::Native) compileNatively(dispatch);
   LaunchResult result = runWorkgroups(dispatch);
   result.engine = isNative_ ? Engine::Native : Engine::Interpreter;
   return result;
