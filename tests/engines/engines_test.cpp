@@ -161,6 +161,32 @@ s_endpgm)",
   EXPECT_EQ(twins.compiled.words[1], 0x7fc00000);
 }
 
+TEST_P(Compiled, SumsProductsOfSignedBytes) {
+  Twins twins(R"(v_lshlrev_b32 v1, 3, v0
+global_load_dwordx2 v[2:3], v1, s[4:5]
+v_bfe_i32 v4, v2, 0, 8
+v_bfe_i32 v5, v3, 0, 8
+v_bfe_i32 v2, v2, 16, 8
+v_bfe_i32 v3, v3, 16, 8
+v_mul_i32_i24 v2, v3, v2
+v_mad_i32_i24 v2, v5, v4, v2
+global_store_dwordx4 v1, v[2:5], s[4:5] offset:1024
+s_endpgm)");
+  expectAgreement(twins, 1, 1);
+}
+
+// Only one lane wins each round.
+TEST_P(Compiled, RetriesACompareAndSwap) {
+  Twins twins(R"(global_load_dword v3, v1, s[4:5]
+again: v_add_u32 v2, v3, v0
+global_atomic_cmpswap v4, v1, v[2:3], s[4:5] glc
+v_cmpx_ne_u32 vcc, v4, v3
+v_mov_b32 v3, v4
+s_cbranch_execnz again
+s_endpgm)");
+  expectAgreement(twins, 2, 100);
+}
+
 // Enough waves for the cuda engine's quick build. The groups that reach the second buffer are not probed.
 TEST_P(Compiled, FollowsAPointerInMemoryFromLateGroups) {
   Rig rig(R"(s_cmp_lt_u32 s2, 9990

@@ -18,7 +18,14 @@ std::string words(const std::vector<std::string>& dwords) {
 }
 
 std::string call(const isa::Definition& function, const std::vector<std::string>& arguments) {
-  return fmt::format("apply<isa::{}>({})", function.name, fmt::join(arguments, ", "));
+  const isa::ValueType result = function.signature.result;
+  const auto named = [&](std::string_view part) {
+    return function.name.find(part) != std::string_view::npos;
+  };
+  const bool multiplies =
+      result.number <= isa::Number::Signed && result.dwords() == 1 && (named("_mul_") || named("_mad_"));
+  return fmt::format("{}(apply<isa::{}>({}))", multiplies ? "product" : "", function.name,
+                     fmt::join(arguments, ", "));
 }
 
 // Some definitions in the other headers take floats as their bits.
@@ -155,7 +162,7 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
 
   const std::string mask = hasAllLanes(operands.mask) ? "" : maskOf(operands.mask);
   std::vector<std::string> arguments(signature.count);
- for (unsigned index = 0; index < signature.count; ++index)
+  for (unsigned index = 0; index < signature.count; ++index)
     arguments[index] = argument(function, index, operands.arguments[index], mask);
   const std::string result = define("auto", call(function, arguments));
 
@@ -187,7 +194,8 @@ std::string BlockWriter::argument(const isa::Definition& function, unsigned inde
   if (from.slot == kZeroSlot) return words({"0"});
 
   std::vector<std::string> dwords(parameter.type.dwords());
- for (unsigned dword = 0; dword < dwords.size(); ++dword) dwords[dword] = read(from.dword(dword).slot, mask, mayFoldConstants(function));
+  for (unsigned dword = 0; dword < dwords.size(); ++dword)
+    dwords[dword] = read(from.dword(dword).slot, mask, mayFoldConstants(function));
   if (parameter.type.isHalf() && from.shift != 0) dwords[0] += fmt::format(" >> {}", from.shift);
   return words(dwords);
 }

@@ -69,12 +69,14 @@ const LoweredInstruction* Translation::lower(CodePoint point, Recording& recordi
 void Translation::explore(CodePoint point) {
   const isa::CrashGuard guard;
   LockStep lockStep;
+  std::optional<op::ImageAddress> base;
   for (unsigned length = 0; !lowered_.contains(point); ++length) {
     if (length == kLongestBlock) break;
     Recording recording;
     const LoweredInstruction* lowered = lower(point, recording);
     if (lowered == nullptr) return;
     if (lockStep.mayPauseAt(lowered->instruction->mnemonic)) leaders_.insert(point);
+    noteFunctionAddress(*lowered, base);
     point = lowered->next();
     if (!lowered->endsBlock) continue;
 
@@ -92,6 +94,20 @@ void Translation::explore(CodePoint point) {
     return;
   }
   addLeader(point);
+}
+
+// A compiler makes a function's address by adding a constant to the result of s_getpc_b64.
+void Translation::noteFunctionAddress(const LoweredInstruction& lowered,
+                                      std::optional<op::ImageAddress>& base) {
+  const isa::Instruction& instruction = *lowered.instruction;
+  if (instruction.mnemonic == "s_getpc_b64")
+    base = std::get<op::ImageAddress>(lowered.operations.back().what);
+  if (!base || (instruction.mnemonic != "s_add_u32" && instruction.mnemonic != "s_add_co_u32")) return;
+  const isa::Operand& distance = instruction.operands[2];
+  if (instruction.operands[1].index != base->result || !distance.isConstant()) return;
+  const u64 address = base->offset + static_cast<i32>(distance.constantBits(kBits32));
+  if (!object_.codeAt(address).empty()) jumpTargets_.insert(address);
+  base.reset();
 }
 
 // The checker follows addresses through registers.

@@ -69,6 +69,7 @@ class Translation {
   const LoweredInstruction* lower(CodePoint point, Recording& recording);
   void explore(CodePoint point);
   void addLeader(CodePoint point);
+  void noteFunctionAddress(const LoweredInstruction& lowered, std::optional<op::ImageAddress>& base);
   void findJumpTargets();
   void formBlock(CodePoint start);
 

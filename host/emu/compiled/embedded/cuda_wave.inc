@@ -28,8 +28,15 @@ extern __shared__ __align__(16) char lds[];
 
 // Keeps the compiler from folding floats as if every NaN were quiet.
 __forceinline__ u32 hidden(u32 value) {
- asm("" : "+r"(value));
-return value;
+  asm("" : "+r"(value));
+  return value;
+}
+
+// NVRTC 13.0 turns some sums of products of bytes into a dp2a with the wrong operands, so it must not see
+// them.
+__forceinline__ Applied<1> product(Applied<1> result) {
+  result.value.at[0] = hidden(result.value.at[0]);
+  return result;
 }
 
 __forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }

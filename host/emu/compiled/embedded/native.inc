@@ -48,6 +48,8 @@ inline T hidden(T value) {
   return value;
 }
 
+inline Applied<1> product(Applied<1> result) { return result; }
+
 inline u32 laneOf(u64 i) { return i; }
 
 inline bool has(Mask mask, u32 i) { return ((i < 32 ? mask.low : mask.high) & 1U << i % 32) != 0; }
