@@ -86,7 +86,7 @@ install: ## Install gcnkit, built for this machine's CPU [PREFIX=folder] [DESTDI
 	echo "installed in $$DESTDIR$$PREFIX; $$BUILD/install_manifest.txt lists the files"
 
 package: ## Make a .deb and a tarball that run on any x86-64 CPU
-	$(prepare) package
+	$(prepare) build
 	sh tools/package.sh
 
 test-package: ## Build the packages from a clone, and use them and FetchContent without it (slow)

@@ -51,7 +51,10 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, lld-${LLVM_VERSION_MAJOR}")
+# dpkg-shlibdeps would add Debian's ROCm for the harness, which gets its libamdhip64 from us or from the user's own.
+execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc)
+string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-${LLVM_VERSION_MAJOR}, lld-${LLVM_VERSION_MAJOR}, libc6 (>= ${glibc}), libstdc++6 (>= 12), libzstd1, zlib1g")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libamdhip64-dev")
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

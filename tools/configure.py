@@ -67,7 +67,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "goal",
-        choices=["build", "bench", "lint", "test", "test-libraries", "fuzz", "package", "test-package"],
+        choices=["build", "bench", "lint", "test", "test-libraries", "fuzz", "test-package"],
     )
     parser.add_argument("--build", type=Path, default=SOURCE / "build")
     parser.add_argument("--llvm", default="", help="a Debian version, or an installation's folder")

@@ -9,7 +9,7 @@ faster='x86-64-v3 x86-64-v4'
 build() {
   level=$1 target=$2
   shift 2
-  python3 tools/configure.py package --build "$BUILD/package/$level" --llvm "${LLVM-}" --werror "${WERROR-}" \
+  python3 tools/configure.py build --build "$BUILD/package/$level" --llvm "${LLVM-}" --werror "${WERROR-}" \
     --define GCNKIT_MARCH="$level" --define CMAKE_CXX_FLAGS=-DFMT_HEADER_ONLY "$@"
   ninja -C "$BUILD/package/$level" ${JOBS:+-j"$JOBS"} "$target"
 }

@@ -34,12 +34,15 @@ LIBRARIES_OF_GOAL = {
 }
 # The tutorial, and the tests of what other projects build, use the system's own compiler.
 BUILD_PROGRAMS = {"cmake": "cmake", "g++": "c++", "ninja-build": "ninja"}
-PACKAGE_PROGRAMS = {"dpkg-dev": "dpkg-shlibdeps", "file": "file"}
 PROGRAMS_OF_GOAL = {
     "lint": {"black": "black", "flake8": "flake8", "mypy": "mypy"},
-    "package": PACKAGE_PROGRAMS,
-    "test-package": PACKAGE_PROGRAMS
-    | {"ccache": "ccache", "git": "git", "man-db": "man", "qemu-user": "qemu-x86_64", "zsh": "zsh"},
+    "test-package": {
+        "ccache": "ccache",
+        "git": "git",
+        "man-db": "man",
+        "qemu-user": "qemu-x86_64",
+        "zsh": "zsh",
+    },
 }
 
 

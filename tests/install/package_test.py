@@ -1,6 +1,7 @@
 """`make test-package`: builds the last commit in a clone, deletes the clone, and uses what it made."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -60,6 +61,9 @@ class PackageTest(ProjectTest):
         self.run_a_project(self.deb)
         self.assertRegex(self.control, r"Depends: .*clang-\d+, lld-\d+.*libc6")
         self.assertNotRegex(self.control, "(Depends|Provides): .*(amdhip|fmt)")
+        for file in [self.deb / "bin/gcnkit", *self.deb.rglob("*.so*")]:
+            for needed in re.findall(r"NEEDED.*\[(.*)\.so", self.shell(f"readelf --dynamic {file}")):
+                self.assertRegex(needed, r"^(ld-linux.*|lib(c|m|gcc_s|stdc\+\+|z|zstd|amdhip64|gcnkit-.*))$")
         self.assertEqual(list(self.deb.glob("lib/libamdhip64*")), [])
         page = self.shell(f"MANPATH={self.deb}/share/man man --warnings gcnkit")
         self.assertIn("gcnkit exec", page)

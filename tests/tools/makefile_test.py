@@ -77,6 +77,22 @@ class MakefileTest(FolderTest):
         self.assertTrue(log[-1].endswith("|-R|^(emu|hip|rocm)$"), log[-1])
         self.assertEqual(self.call("make", "test", "SANITIZE=memory", status=2), [])
 
+    def test_a_package_has_a_runtime_for_each_level_of_cpu(self):
+        self.program("bin/cpack")
+        self.program("bin/uname", "echo x86_64")
+        (self.root / "bin/tr").symlink_to(shutil.which("tr"))
+        log = self.call("make", "package")
+        self.assertEqual(
+            [line for line in log if line.startswith(("ninja", "cpack"))],
+            [
+                "ninja|-C|build/package/x86-64-v3|gcnkit_runtime",
+                "ninja|-C|build/package/x86-64-v4|gcnkit_runtime",
+                "ninja|-C|build/package/x86-64|gcnkit_product",
+                f"cpack|--config|build/package/x86-64/CPackConfig.cmake|-B|{self.root}/build",
+            ],
+        )
+        self.assertRegex(log[-3], r"MARCH=x86-64\|.*FASTER_CPUS=x86-64-v3;x86-64-v4\|")
+
     def test_help_is_the_default_goal(self):
         self.assertEqual(self.call("make"), [])
         self.assertRegex(self.output, r"make run .*\[DEVICE=auto\|gpu\|emu\]")
