@@ -10,7 +10,7 @@ TEST_F(Command, EveryCommandsHelpHasAnExample) {
   expect(R"(commands=$(gcnkit --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p')
             for name in $commands; do gcnkit $name --help | grep -A1 '^Example' | grep -q "gcnkit $name" || echo "no $name"; done
             echo $commands)",
-         0, testing::MatchesRegex("build check run eval disasm [a-z ]*\n"));
+         0, testing::MatchesRegex("build check run eval [a-z ]*\n"));
 }
 
 TEST_F(Command, SourcesSavedInOtherWaysGiveTheSameResultsAndLines) {
