@@ -18,6 +18,7 @@ enum Mark : u8 {
   kTranscendental = 4,
   kReplaced = 8,  // another unit has since written all that the later instruction touches
   kProbe = 16,
+  kEmptyExec = 32,  // a branch that goes this way only with no active lane
 };
 
 constexpr auto kResults = static_cast<unsigned>(Clock::Results);
@@ -25,6 +26,12 @@ constexpr auto kResults = static_cast<unsigned>(Clock::Results);
 u8 marksOf(Tags tags) {
   return ((tags & Dgemm) != 0 ? kDgemm : 0) | ((tags & (AccRead | AccWrite)) != 0 ? kAccMove : 0) |
          ((tags & Transcendental) != 0 ? kTranscendental : 0);
+}
+
+bool needsEmptyExec(const Node& branch, const Node& next) {
+  if (branch.effects().flow != isa::Flow::ConditionalBranch) return false;
+  if (branch.name() == "s_cbranch_execz") return next.address != branch.nextAddress();
+  return branch.name() == "s_cbranch_execnz" && next.address != branch.branchTarget();
 }
 
 bool sameRange(const Touch& one, const Touch& other) {
@@ -96,13 +103,14 @@ void Distances::findShortfalls(const Node& node, std::vector<Shortfall>& found) 
   for (const Touch& later : profiles_[node].touches) {
     const RuleSet rules = later.ends & possible;
     if (rules == 0) continue;
-    walkBack(graph_, node, Path{rules}, [&](Path& path, const Node& first) {
+    walkBack(graph_, node, Path{rules}, [&](Path& path, const Node& first, const Node& next) {
       if (compiledCalls_.contains(first)) return false;
       for (const Touch& earlier : profiles_[first].touches) {
         if (earlier.overlaps(later))
           meet(path, {.first = &first, .earlier = &earlier, .later = &later}, node, found);
       }
       pass(path, first);
+      if (needsEmptyExec(first, next)) path.marks |= kEmptyExec;
       return path.rules != 0;
     });
   }
@@ -137,6 +145,7 @@ bool Distances::judge(const Path& path, Shortfall& pair, const Node& second) con
     case If::SameRange: return sameRange(*pair.earlier, *pair.later);
     case If::AcrossDgemm: return (path.marks & kDgemm) != 0;
     case If::AcrossAccMove: return (path.marks & kAccMove) != 0;
+    case If::SomeLaneRuns: return (path.marks & kEmptyExec) == 0;
     case If::OtherRange: break;
   }
   if (!sameRange(*pair.earlier, *pair.later)) return true;

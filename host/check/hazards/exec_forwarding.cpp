@@ -63,7 +63,7 @@ void checkExecForwarding(const Subject& subject, const Distances& distances, Fin
     const Profile& reader = distances.profile(node);
     const auto isSource = [](const Touch& touch) { return touch.has(Valu | Read | Vector); };
     if (std::ranges::count_if(reader.touches, isSource) < 2) continue;
-    walkBack(subject.graph, node, Path{}, [&](Path& path, const Node& earlier) {
+    walkBack(subject.graph, node, Path{}, [&](Path& path, const Node& earlier, const Node&) {
       const Profile& profile = distances.profile(earlier);
       if (distances.compiledCalls().contains(earlier) || (profile.tags & Drains) != 0) return false;
       if ((profile.tags & Valu) == 0) {

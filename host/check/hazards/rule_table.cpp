@@ -83,7 +83,7 @@ constexpr Rule kRules[] = {
 
   // Store data
   {"hazard-store-data", kGcn & ~kCdna3On, {Vmem | WideData, SgprOffset},  kValuWritesVector, 1, kOverwritten},
-  {"hazard-store-data", kCdna3On,         {Vmem | WideData, SgprOffset},  kValuWritesVector, 2, kOverwritten},
+  {"hazard-store-data", kCdna3On,         {Vmem | WideData, SgprOffset},  kValuWritesVector, 2, kOverwritten, SomeLaneRuns},
   {"hazard-store-data", kCdna3On,         {Vmem | WideData | SgprOffset}, kValuWritesVector, 1, kOverwritten},
 
   // Results that are forwarded late

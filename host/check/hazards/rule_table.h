@@ -43,6 +43,7 @@ enum class If : u8 {
   OtherRange,     // or the same range after another number of passes, which is only a warning
   AcrossDgemm,    // one lies between them
   AcrossAccMove,  // v_accvgpr_read or v_accvgpr_write does
+  SomeLaneRuns,  // no branch between them shows EXEC to be 0. Only for a distance too short to change EXEC in
 };
 
 struct Pattern {

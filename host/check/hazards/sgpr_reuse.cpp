@@ -81,6 +81,14 @@ struct State {
     return changed;
   }
 
+  // In LLVM 22's eyes, which take every ttmp for s0.
+  bool seemsExposed(unsigned index) const {
+    if (hasCalled) return true;
+    if (index >= 2 && index < isa::kTtmp) return exposures[index].certain();
+    return exposures[0].certain() ||
+           std::ranges::any_of(std::span(exposures).subspan(isa::kTtmp), &Exposure::certain);
+  }
+
   void wait(u16 counters) {
     if (counters != 0)
       std::erase_if(writes, [&](const Write& write) { return (write.counter & counters) != 0; });
@@ -183,7 +191,7 @@ class Analysis {
     for (const Access& read : node.effects().reads) {
       if (read.first >= kSgprs) continue;
       const u16 counter = vectorCounterOf(read.first);
-      if (design_.onlyMasks || state.hasCalled || state.exposures[read.first].certain()) state.wait(counter);
+      if (design_.onlyMasks || state.seemsExposed(read.first)) state.wait(counter);
       for (Write& write : state.writes) {
         if (write.counter == counter) write.exposure.doubt();
       }

@@ -12,8 +12,8 @@ namespace gcnkit::check::hazards {
 // No pipeline holds an instruction while this many more are issued. The limit keeps the walks linear.
 inline constexpr unsigned kFarthest = 128;
 
-// Follows every path that leads to `from`, backwards, for as long as visit(State&, const Node&) returns true.
-// Each path has its own state, and paths that meet with equal states go on as one.
+// Follows every path that leads to `from`, backwards, for as long as visit(state, node, the node after it)
+// returns true. Each path has its own state, and paths that meet with equal states go on as one.
 template <class State, class Visit>
 void walkBack(const Graph& graph, const Node& from, const State& start, Visit visit) {
   struct Path {
@@ -24,8 +24,8 @@ void walkBack(const Graph& graph, const Node& from, const State& start, Visit vi
   const auto pass = [&](Path& path, const Node& node) {
     // Nops and waits are not counted, since --pedantic tries the code without them.
     path.length += node.effects().pipe != isa::Pipe::Control || node.effects().flow != isa::Flow::Next;
-    path.last = &node;
-    return path.length <= kFarthest && visit(path.state, node);
+    const Node* next = std::exchange(path.last, &node);
+    return path.length <= kFarthest && visit(path.state, node, *next);
   };
   const auto follow = [&](Path& path) {
     const Node* first = graph.blocks()[path.last->block].nodes.data();

@@ -40,6 +40,24 @@
   s_load_dword s14, s[0:1], 0
   v_mov_b32 v1, s8
 
+; case: LLVM counts on a scalar read only if it is exposed, and takes every ttmp for s0
+; targets: gfx1201
+  v_mov_b32 v1, s8
+  v_readfirstlane_b32 s8, v0
+  s_mov_b32 s12, ttmp9
+  v_mov_b32 v1, s8                    ; warning: hazard-sgpr-reuse
+  v_mov_b32 v1, s0
+  v_readfirstlane_b32 s8, v0
+  s_mov_b32 s12, ttmp9
+  v_mov_b32 v1, s8
+
+; case: the same the other way round
+; targets: gfx1201
+  v_add_f32 v1, s8, ttmp9
+  v_readfirstlane_b32 s8, v0
+  s_mov_b32 s12, s1
+  v_mov_b32 v1, s8
+
 ; case: only the loop's last pass exposes it
 1:
   s_add_u32 s8, s8, 1

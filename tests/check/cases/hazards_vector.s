@@ -77,6 +77,32 @@
   buffer_store_dwordx4 v[4:7], v0, s[4:7], s8 offen
   v_mov_b32 v5, 0                             ; error: hazard-store-data on gfx942 gfx950 "fix: s_nop 0."
 
+; case: the branch between them leads there only with no active lane, so nothing is stored
+  flat_store_dwordx4 v[0:1], v[4:7]
+  s_cbranch_execz 1f
+  s_nop 0
+1:
+  v_mov_b32 v4, 0
+  flat_store_dwordx4 v[0:1], v[4:7]
+  s_cbranch_execnz 2f
+  v_mov_b32 v4, 0
+2:
+
+; case: it leads there with active lanes
+  flat_store_dwordx4 v[0:1], v[4:7]
+  s_cbranch_execz 1f
+  v_mov_b32 v4, 0                             ; error: hazard-store-data on gfx942 gfx950 "has 1"
+1:
+  flat_store_dwordx4 v[0:1], v[8:11]
+  s_cbranch_execnz 2f
+  s_nop 0
+2:
+  v_mov_b32 v8, 0                             ; error: hazard-store-data on gfx942 gfx950 "has 1"
+  flat_store_dwordx4 v[0:1], v[4:7]
+  s_cbranch_execz 3f
+3:
+  v_mov_b32 v4, 0                             ; error: hazard-store-data on gfx942 gfx950 "has 1"
+
 ; case: a flat store, and a wide compare-and-swap
   flat_store_dwordx3 v[0:1], v[4:6]
   v_mov_b32 v4, 0                             ; error: hazard-store-data
