@@ -152,7 +152,9 @@ def struct_copy(block: Block) -> Lines:
         definitions.append(f"NOINLINE {tag} {tag}_mix({tag} a, {tag} b, int swap) {{ {body} }}")
         source = f"{tag}_mix({source}, {pair}[1], {scope.condition(0)})"
     block.program.definitions += definitions
-    lines = [f"{tag} {pair}[2] = {{{{{first}}}, {{{second}}}}};", f"{tag} {copy} = {source};"]
+    # clang 22 takes an array that it moves to LDS to be aligned, which it is only if it fills whole dwords.
+    length = 4 if packed else 2
+    lines = [f"{tag} {pair}[{length}] = {{{{{first}}}, {{{second}}}}};", f"{tag} {copy} = {source};"]
     for number, type_ in enumerate(types):
         lines += block.declare(type_, f"{copy}.f{number}")
     return lines

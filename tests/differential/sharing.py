@@ -51,6 +51,12 @@ def lds_reduction(block: Block) -> Lines:
     ]
 
 
+def _ballot(condition: str) -> str:
+    if "islessgreater" in condition:  # clang 22 would merge the two into a compare that a NaN passes
+        condition = f"({{ volatile _Bool holds = {condition}; holds; }})"
+    return f"BALLOT({condition})"
+
+
 def lane_exchange(block: Block) -> Lines:
     scope = block.scope
     if not block.may_synchronise or block.program.group_size % 32:
@@ -62,7 +68,7 @@ def lane_exchange(block: Block) -> Lines:
             f"SHUFFLE({value}, {scope.value(U32, 0)})",
             f"SHUFFLE_XOR({value}, {scope.random.randrange(1, 32)})",
             f"ROTATE_ROW({value}, {scope.random.randrange(1, 16)}) {scope.random.choice('+^&')} {value}",
-            f"BALLOT({scope.condition()})",
+            _ballot(scope.condition()),
         ]
     )
     return lines + block.declare(U32, exchange)
