@@ -145,16 +145,7 @@ void moveLanes(Wave& wave, const Transfer& transfer, const LaneAddresses& addres
   u32* rows = wave.file + transfer.data;
   const std::size_t size = wave.size;
   if (pattern == Pattern::Contiguous && Move::kBytes == sizeof(u32)) {
-    // In whole chunks, since a CPU stalls on reading one that was stored in two parts.
-    const auto copy = [=, start = place(0)](std::size_t first) {
-      std::byte* memory = start + first * sizeof(u32);
-      Move::kLoads ? storeChunk(rows + first, loadChunk(memory))
-                   : storeChunk(memory, loadChunk(rows + first));
-    };
-    for (unsigned chunk = 0; chunk < 2; ++chunk) copy(chunk * kChunkLanes);
-    if (size == kMaxLanes) {
-      for (unsigned chunk = 2; chunk < 4; ++chunk) copy(chunk * kChunkLanes);
-    }
+    Move::kLoads ? copyRow(rows, place(0), size) : copyRow(place(0), rows, size);
   } else if (pattern == Pattern::Contiguous) {
     std::byte* start = place(0);
 #pragma clang loop vectorize(disable) unroll_count(4)

@@ -90,7 +90,13 @@ template <unsigned kSize>
   if (__builtin_reduce_or(differences) != 0) return false;
   site.lastAddress = address;
   prefetchAhead(site, kSpan);
-  moveGlobal(wave, transfer, {address, kDwordOffsets.data(), kAll}, Pattern::Contiguous);
+  if (wave.observesGlobal || wave.watched || transfer.direction == isa::Direction::Atomic) {
+    moveGlobal(wave, transfer, {address, kDwordOffsets.data(), kAll}, Pattern::Contiguous);
+  } else if (transfer.direction == isa::Direction::Load) {
+    copyRow(wave.file + transfer.data, reinterpret_cast<const void*>(address), kSize);
+  } else {
+    copyRow(reinterpret_cast<void*>(address), wave.file + transfer.data, kSize);
+  }
   return true;
 }
 

@@ -76,6 +76,19 @@ struct Transfer {
   void storeWatched(Wave& wave, const LaneAddresses& addresses, Pattern pattern) const;
 };
 
+// In whole chunks, since a CPU stalls on reading one that was stored in two parts.
+[[gnu::always_inline]] inline void copyRow(void* to, const void* from, std::size_t lanes) {
+  const auto copy = [=](unsigned chunk) {
+    storeChunk(static_cast<std::byte*>(to) + chunk * sizeof(Chunk),
+               loadChunk(static_cast<const std::byte*>(from) + chunk * sizeof(Chunk)));
+  };
+  copy(0);
+  copy(1);
+  if (lanes != kMaxLanes) return;
+  copy(2);
+  copy(3);
+}
+
 // to[l] = from[l] + addend
 inline void addToLanes(const Wave& wave, u32* to, const u32* from, u32 addend) {
   const unsigned size = wave.size;

@@ -49,11 +49,12 @@ struct Reader<T, false> {
   Slot low, high;
 };
 
-// A carry that is known to be clear in every lane.
+// A carry that is the same in every lane, and is then its argument's constant.
 template <>
 struct Reader<bool, true> {
-  Reader(const Wave&, const HotArgument&) {}
-  bool operator()(const Wave&, std::size_t, unsigned) const { return false; }
+  Reader(const Wave&, const HotArgument& from) : value(from.constants[0] != 0) {}
+  bool operator()(const Wave&, std::size_t, unsigned) const { return value; }
+  bool value;
 };
 
 template <class Result, class... Parameters, class... Readers>
@@ -117,9 +118,22 @@ template <auto kFunction, unsigned kUniforms>
   constexpr unsigned kCount = kSignature.count;
   constexpr unsigned kCarry = kSignature.writesFlag ? parametersWith(kSignature, isa::Role::Flag) : 0;
   const auto& operands = payloadOf<HotOperands<kCount>>(step);
-  // Pointer arithmetic seldom carries. Branching on that lets the CPU go on before the carries are known.
-  if (kCarry != 0 && wave.mask(operands.arguments[std::countr_zero(kCarry) % kCount].low) == 0) {
-    run<kUniforms | kCarry>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+  if constexpr (kCarry != 0) {
+    // In pointer arithmetic all lanes mostly carry alike. Branching on that lets the CPU go on before the
+    // carries are known.
+    const auto runWith = [&](bool carry) __attribute__((always_inline)) {
+      HotOperands<kCount> known = operands;
+      known.arguments[std::countr_zero(kCarry)].constants[0] = carry;
+      run<kUniforms | kCarry>(kFunction, std::make_index_sequence<kCount>(), wave, known);
+    };
+    const u64 carries = wave.mask(operands.arguments[std::countr_zero(kCarry)].low);
+    if (carries == 0) {
+      runWith(false);
+    } else if (carries == wave.allLanes) {
+      runWith(true);
+    } else {
+      run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+    }
   } else {
     run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
   }
