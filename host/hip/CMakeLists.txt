@@ -23,8 +23,8 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(gcnkit_amdhip64 SHARED ${sources} ${generated}/table.c)
 target_link_libraries(gcnkit_amdhip64 PRIVATE gcnkit_emu gcnkit_check gcnkit_hip_environment gcnkit_hip_headers)
 gcnkit_precompile_headers(gcnkit_amdhip64)
-# It defines the deprecated functions too, and programs pass it enumerators that our headers may lack.
-target_compile_options(gcnkit_amdhip64 PRIVATE -Wno-deprecated-declarations -fno-sanitize=enum)
+# It defines the deprecated functions too. Programs call it with the enumerators and structs of other versions.
+target_compile_options(gcnkit_amdhip64 PRIVATE -Wno-deprecated-declarations -fno-sanitize=enum,function)
 # nodelete: the emulator's threads outlive a dlclose.
 target_link_options(gcnkit_amdhip64 PRIVATE LINKER:--version-script=${exports},-z,nodelete)
 if(NOT GCNKIT_SANITIZE) # whose runtime is in the program
