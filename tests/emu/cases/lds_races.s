@@ -292,6 +292,77 @@ wait_lds
 v_cmp_gt_u32 WAVE, v5
 s_cbranch_vccnz 1b
 
+; case: a loop's bound is no flag
+start
+v_mov_b32 v4, 0
+v_mov_b32 v6, 3
+s_mov_b32 s20, 0
+only_in_wave 0, 1f
+ds_write_b32 v4, v6 ; note: "writes it here"
+1: ds_read_b32 v5, v4 ; error: lds-race
+wait_lds
+s_add_u32 s20, s20, 1
+v_cmp_lt_u32 s20, v5
+s_cbranch_vccnz 1b
+
+; case: a flag is awaited for each value of an outer loop's counter, and the tries are counted
+start
+v_mov_b32 v4, 0
+v_mov_b32 v6, 3
+s_mov_b32 s20, 0
+s_mov_b32 s21, 0
+ds_write_b32 v99, v4
+barrier
+only_in_wave 1, 1f
+ds_write_b32 v4, v6
+s_endpgm
+1: s_sleep 1
+ds_read_b32 v5, v4
+wait_lds
+v_cmp_lt_u32 s20, v5
+s_cbranch_vccz 2f
+s_add_u32 s20, s20, 1
+s_cmp_lt_u32 s20, 3
+s_cbranch_scc1 1b
+s_endpgm
+2: s_add_u32 s21, s21, 1
+s_cmp_lt_u32 s21, 100000
+s_cbranch_scc1 1b
+
+; case: what decides only an if within a loop is no flag
+start
+v_mov_b32 v4, 0
+v_mov_b32 v6, 3
+s_mov_b32 s20, 4
+only_in_wave 0, 1f
+ds_write_b32 v4, v6 ; note: "writes it here"
+1: ds_read_b32 v5, v4 ; error: lds-race
+wait_lds
+v_cmp_eq_u32 0, v5
+s_cbranch_vccnz 2f
+out v5
+2: s_sub_u32 s20, s20, 1
+s_cmp_lg_u32 s20, 0
+s_cbranch_scc1 1b
+
+; case: a flag decides an if, which sets what ends the loop
+start
+v_mov_b32 v4, 0
+v_mov_b32 v6, 3
+ds_write_b32 v99, v4
+barrier
+only_in_wave 1, 1f
+ds_write_b32 v4, v6
+s_endpgm
+1: s_mov_b32 s20, 0
+ds_read_b32 v5, v4
+wait_lds
+v_cmp_eq_u32 0, v5
+s_cbranch_vccnz 2f
+s_mov_b32 s20, 1
+2: s_cmp_eq_u32 s20, 0
+s_cbranch_scc1 1b
+
 ; case: the last wave to count reads all
 start
 v_mov_b32 v4, 0

@@ -1,6 +1,7 @@
 #include "emu/checks/races/load_roles.h"
 
 #include <algorithm>
+#include <optional>
 #include <ranges>
 #include <set>
 
@@ -28,23 +29,85 @@ bool mayBeSpill(const isa::Effects& effects) {
   return effects.has(Trait::Scratch) || effects.has(Trait::Buffer) || effects.pipe == isa::Pipe::Flat;
 }
 
+// Whether it adds to, or takes from, the register that it writes.
+bool isCounting(const Node& node, const Access& write) {
+  const std::string_view operation = node.name().substr(1);
+  return (operation.starts_with("_add") || operation.starts_with("_sub")) &&
+         std::ranges::find(node.effects().reads, write.first, &Access::first) != node.effects().reads.end();
+}
+
+// The body of an `if`: code that a branch jumps over, and that has no way out but the branch's target.
+struct Skipped {
+  u64 end = 0;
+  RegisterSet writes;
+  bool spills = false;
+};
+
+std::optional<Skipped> skippedBy(const check::Graph& graph, const Node& branch) {
+  if (!branch.name().starts_with("s_cbranch") || graph.blocks()[branch.block].successors.size() != 2)
+    return std::nullopt;
+  Skipped skipped{.end = branch.branchTarget()};
+  std::set<u32> seen;
+  std::vector<u32> pending = graph.blocks()[branch.block].successors;
+  while (!pending.empty()) {
+    const u32 index = pending.back();
+    pending.pop_back();
+    const check::Block& block = graph.blocks()[index];
+    const u64 first = block.nodes.front().address;
+    if (first <= branch.address || first > skipped.end) return std::nullopt;
+    if (first == skipped.end || !seen.insert(index).second) continue;
+    if (block.successors.empty()) return std::nullopt;
+    for (const Node& node : block.nodes) {
+      for (const Access& write : node.effects().writes) skipped.writes.add(write);
+      skipped.spills |= mayBeSpill(node.effects());
+    }
+    pending.insert(pending.end(), block.successors.begin(), block.successors.end());
+  }
+  return skipped;
+}
+
 // What depends on the loaded value, along one path.
 struct Dependents {
   RegisterSet registers;
+  RegisterSet comparedWith;  // the other side of each comparison
   bool spilled = false;
-  bool decided = false;  // a branch
+  bool decided = false;   // a branch
+  bool mayLeave = false;  // the loop, by such a branch
+  std::optional<Skipped> inside;
 
   bool readBy(const isa::Effects& effects, Purpose purpose) const {
     return std::ranges::any_of(
         effects.reads, [&](const Access& read) { return read.purpose == purpose && registers.meets(read); });
   }
 
+  void compare(const isa::Effects& effects) {
+    const auto depends = [&](const Access& read) {
+      return read.purpose != Purpose::ActiveLanes && registers.meets(read);
+    };
+    if (std::ranges::none_of(effects.reads, depends)) return;
+    for (const Access& read : effects.reads) {
+      if (read.purpose != Purpose::ActiveLanes && !depends(read)) comparedWith.add(read);
+    }
+  }
+
+  // An `if` on the value ends no loop, but whatever it sets depends on the value.
+  void followBranches(const check::Graph& graph, const Node& node) {
+    if (inside && node.address == inside->end) {
+      registers |= inside->writes;
+      spilled |= inside->spills;
+      inside.reset();
+    }
+    if (inside || !readBy(node.effects(), Purpose::Condition)) return;
+    decided = true;
+    inside = skippedBy(graph, node);
+    mayLeave |= !inside;
+  }
+
   void step(const isa::Effects& effects) {
-    decided |= readBy(effects, Purpose::Condition);
     spilled |= mayBeSpill(effects) && readBy(effects, Purpose::Data);
     const bool depends =
         (spilled && mayBeSpill(effects)) || std::ranges::any_of(effects.reads, [&](const Access& read) {
-          return read.purpose != Purpose::ActiveLanes && registers.meets(read);
+          return (decided || read.purpose != Purpose::ActiveLanes) && registers.meets(read);
         });
     for (const Access& write : effects.writes) {
       if (depends || !write.partial) registers.assign(write.first, write.end(), depends);
@@ -52,13 +115,19 @@ struct Dependents {
   }
 };
 
-// Follows the paths from a load, as far as a barrier.
+// Follows the paths from a load, as far as a barrier or a node to avoid.
 class Walk {
  public:
-  Walk(const check::Graph& graph, const Node& load) : graph_(graph), load_(load), path_{&load} {
+  Walk(const check::Graph& graph, const Node& load, std::set<const Node*> avoided = {})
+      : graph_(graph), load_(load), avoided_(std::move(avoided)), path_{&load} {
     Dependents dependents;
     for (const Access& write : load.effects().writes) dependents.registers.add(write);
     leave(load, dependents);
+  }
+
+  // A loop that counts up to the value in every round takes it as a bound, and is not waiting for it.
+  Polling polling() const {
+    return counting_.empty() ? role.polling : Walk(graph_, load_, counting_).role.polling;
   }
 
   LoadRole role;
@@ -73,11 +142,13 @@ class Walk {
 
   void enter(const Node& node, Dependents dependents) {  // NOLINT(misc-no-recursion)
     if (&node == &load_) {
-      if (dependents.decided) role.polling = std::max(role.polling, pollingOfLoop());
+      if (!dependents.mayLeave) return;
+      role.polling = std::max(role.polling, pollingOfLoop());
+      findCounting(dependents.comparedWith);
       return;
     }
-    if (node.name().starts_with("s_barrier") || path_.size() == kLongestPath ||
-        !visited_.emplace(&node, dependents.decided).second) {
+    if (node.name().starts_with("s_barrier") || path_.size() == kLongestPath || avoided_.contains(&node) ||
+        !visited_.emplace(&node, dependents.decided + dependents.mayLeave).second) {
       return;
     }
     const isa::Effects& effects = node.effects();
@@ -85,10 +156,26 @@ class Walk {
       role.steersAtomic |=
           dependents.decided || dependents.readBy(effects, Purpose::Data) || dependents.registers[isa::kExec];
     if (dependents.decided && node.name() == load_.name()) decidedLoads.insert(&node);
+    dependents.followBranches(graph_, node);
+    if (node.name().substr(1).starts_with("_cmp")) dependents.compare(effects);
     dependents.step(effects);
     path_.push_back(&node);
     leave(node, dependents);
     path_.pop_back();
+  }
+
+  // A register that the loop also sets afresh is a temporary, and no counter.
+  void findCounting(RegisterSet counters) {
+    for (const Node* node : path_) {
+      for (const Access& write : node->effects().writes) {
+        if (!isCounting(*node, write)) counters.assign(write.first, write.end(), false);
+      }
+    }
+    for (const Node* node : path_) {
+      if (std::ranges::any_of(node->effects().writes,
+                              [&](const Access& write) { return counters.meets(write); }))
+        counting_.insert(node);
+    }
   }
 
   // The address must follow from registers that the loop leaves alone, or from what it has spilled.
@@ -119,17 +206,20 @@ class Walk {
 
   const check::Graph& graph_;
   const Node& load_;
+  std::set<const Node*> avoided_;
+  std::set<const Node*> counting_;
   std::vector<const Node*> path_;
-  std::set<std::pair<const Node*, bool>> visited_;
+  std::set<std::pair<const Node*, int>> visited_;
 };
 
 LoadRole roleOf(const check::Graph& graph, u64 address) {
   const auto load = std::ranges::find(graph.nodes(), address, &Node::address);
   if (load == graph.nodes().end()) return {};
   Walk walk(graph, *load);
+  walk.role.polling = walk.polling();
   // Compilers peel off a loop's first round.
   for (const Node* next : walk.decidedLoads)
-    walk.role.polling = std::max(walk.role.polling, Walk(graph, *next).role.polling);
+    walk.role.polling = std::max(walk.role.polling, Walk(graph, *next).polling());
   return walk.role;
 }
 
