@@ -36,6 +36,24 @@ class DescriptorRules {
       add("metadata", fmt::format("the descriptor of {} enables {} user SGPRs, and counts {}",
                                   subject_.kernel.name, enabled, descriptor_.userSgprs));
     }
+    if (const auto& size = metadata_.requiredGroupSize; size && metadata_.maxGroupSize != 0) {
+      if (const u64 items = u64{(*size)[0]} * (*size)[1] * (*size)[2]; items > metadata_.maxGroupSize) {
+        add("metadata", fmt::format("{} requires groups of {} work-items, and allows at most {}",
+                                    subject_.kernel.name, items, metadata_.maxGroupSize));
+      }
+    }
+    // The card goes by the descriptor, so this does no harm until the code uses them.
+    const auto compareCounts = [&](std::string_view what, unsigned allocated, unsigned inMetadata) {
+      if (inMetadata <= allocated) return;
+      add("metadata",
+          fmt::format("the descriptor of {} allocates {} {}, and its metadata declares {}",
+                      subject_.kernel.name, allocated, what, inMetadata),
+          Severity::Warning);
+    };
+    compareCounts("VGPRs", std::max(descriptor_.vgprs, descriptor_.accumOffset + descriptor_.agprs),
+                  metadata_.vgprs);
+    if (subject_.target.generation < Generation::Gfx10)
+      compareCounts("SGPRs", descriptor_.sgprs, metadata_.sgprs);
     if (descriptor_.ldsBytes > subject_.target.ldsBytes) {
       add("lds-size", fmt::format("{} declares {} bytes of LDS, and {} has {}", subject_.kernel.name,
                                   descriptor_.ldsBytes, subject_.target.name, subject_.target.ldsBytes));
@@ -67,9 +85,11 @@ class DescriptorRules {
     unsigned inMetadata;  // 0 if it does not say
   };
 
-  void add(std::string_view rule, std::string message) {
-    findings_.push_back(
-        {.rule = rule, .address = subject_.kernel.entryAddress, .message = std::move(message)});
+  void add(std::string_view rule, std::string message, Severity severity = Severity::Error) {
+    findings_.push_back({.severity = severity,
+                         .rule = rule,
+                         .address = subject_.kernel.entryAddress,
+                         .message = std::move(message)});
   }
 
   // Before gfx10 these are the last of the wave's SGPRs, in this order from the end.
@@ -86,6 +106,10 @@ class DescriptorRules {
     const bool harmful = needed > file.allocated;
     if (!harmful && (file.inMetadata == 0 || needed <= file.inMetadata)) return;
 
+    const bool onlyReserved = file.first == 0 && needed <= descriptor_.sgprs;
+    const char* reserve =
+        onlyReserved ? ", and set no .amdhsa_reserve_ directive to 0: VCC and the like take the last SGPRs"
+                     : "";
     const unsigned limit = harmful ? file.allocated : file.inMetadata;
     for (const Node& node : subject_.graph.nodes()) {
       for (const auto* accesses : {&node.effects().writes, &node.effects().reads}) {
@@ -99,8 +123,9 @@ class DescriptorRules {
              .address = node.address,
              .message = fmt::format("{} is past the {} {}s that the {}", past->name(), limit, file.name,
                                     harmful ? "descriptor allocates" : "metadata declares"),
-             .fix = harmful ? fmt::format("raise {} to at least {}", directive, directiveBase + needed)
-                            : fmt::format("declare at least {} in the metadata and the descriptor", needed)});
+             .fix = harmful
+                        ? fmt::format("raise {} to at least {}{}", directive, directiveBase + needed, reserve)
+                        : fmt::format("declare at least {} in the metadata and the descriptor", needed)});
         return;
       }
     }

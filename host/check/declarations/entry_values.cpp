@@ -20,7 +20,8 @@ void setSystemSgprs(const Subject& subject, UnsetRegisters& unset) {
     unset.markSet(isa::kTtmp + 8, 2);
   } else {
     count += x + y + z;
-    unset.markSet(isa::kTtmp, 16);  // the trap handler's
+    // They are the trap handler's. Some CDNA targets fill them, and RDNA keeps them from a kernel.
+    if (subject.target.generation < Generation::Gfx10) unset.markSet(isa::kTtmp, 16);
   }
   unset.markSet(0, descriptor.userSgprs + count);
   unset.markSet(isa::kExec, 2);

@@ -106,6 +106,8 @@ class ValueRules {
     if (secondId)
       return fmt::format("set it first; for a work-item id, .amdhsa_system_vgpr_workitem_id {}",
                          index - isa::kFirstVgpr);
+    if (index >= isa::kTtmp && index < isa::kTtmp + 16 && !subject_.target.has(Feature::WorkgroupIdsInTtmp))
+      return "on this target the workgroup ids follow the user SGPRs";
     if (index == isa::kTtmp + 7) return ".amdhsa_system_sgpr_workgroup_id_y 1";
     if (index == isa::kFlatScratch)
       return "set flat_scratch from the SGPRs of .amdhsa_user_sgpr_flat_scratch_init";

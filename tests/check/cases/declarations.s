@@ -54,8 +54,31 @@
 ; targets: !wave32
   s_mov_b32 vcc_lo, 0
   s_mov_b32 s13, 0
-  s_mov_b32 s14, 0  ; error: register-count "the 14 SGPRs"
+  s_mov_b32 s14, 0  ; error: register-count "the 14 SGPRs" ".amdhsa_reserve_"
   .amdhsa_next_free_sgpr 10
+
+; case: the metadata declares more registers than the descriptor allocates
+  s_nop 0  ; warning: metadata "allocates 16 VGPRs, and its metadata declares 17" ; warning: metadata "16 SGPRs" on !wave32
+  .amdhsa_next_free_vgpr 16
+  .amdhsa_next_free_sgpr 10
+; metadata: .vgpr_count: 17
+; metadata: .sgpr_count: 17
+
+; case: the metadata counts AGPRs among the VGPRs
+; targets: unified_vgpr_file
+  s_nop 0
+  .amdhsa_next_free_vgpr 360
+  .amdhsa_accum_offset 104
+
+; case: a required group that is larger than the largest
+  s_nop 0  ; error: metadata "groups of 128 work-items, and allows at most 64"
+; metadata: .reqd_workgroup_size: [64, 2, 1]
+; metadata: .max_flat_workgroup_size: 64
+
+; case: a required group that is the largest
+  s_nop 0
+; metadata: .reqd_workgroup_size: [64, 2, 1]
+; metadata: .max_flat_workgroup_size: 128
 
 ; case: LDS sizes that differ
   s_nop 0  ; error: metadata "LDS size as 4096, and its metadata as 1024"

@@ -28,6 +28,10 @@
   s_load_b32 s5, s[0:1], ttmp9
   s_load_b32 s6, s[0:1], ttmp7  ; error: unset "workgroup_id_y 1"
 
+; case: gfx12's id on an earlier RDNA
+; targets: gfx1030 gfx1100
+  s_load_dword s5, s[0:1], ttmp9  ; error: unset "follow the user SGPRs"
+
 ; case: the argument pointer is not enabled
   s_load_dword s5, s[0:1], 0  ; error: unset "is an address"
   .amdhsa_user_sgpr_kernarg_segment_ptr 0
