@@ -211,11 +211,11 @@ Fault Workgroup::endlessFault(std::string message, std::string fix) const {
     const Wave& wave = waves_[index]->wave;
     if (previous != nullptr && previous->next == wave.next && previous->state == wave.state) return;
     previous = &wave;
-    const SourcePlace place = dispatch_.object.place(wave.next->address);
+    constexpr u64 kBarrierBytes = 4;
     const bool waiting = wave.state == WaveState::AtBarrier;
+    const SourcePlace place = dispatch_.object.place(wave.next->address - (waiting ? kBarrierBytes : 0));
     if (!diagnostic.place && !waiting) diagnostic.place = place;
-    diagnostic.notes.push_back(
-        {place, describe(wave) + (waiting ? " waits at the barrier before this" : " is here")});
+    diagnostic.notes.push_back({place, describe(wave) + (waiting ? " waits at this barrier" : " is here")});
   });
   if (!diagnostic.place) diagnostic.place = diagnostic.notes.front().place;
   return fault;

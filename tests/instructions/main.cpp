@@ -164,7 +164,7 @@ int run(const Options& options) {
   for (const std::string& selection : options.selections)
     std::ranges::move(select(selection), back_inserter(texts));
   const std::vector<Dialect> everyDialect = allDialects();
-  setenv("GCNKIT_ALLOW", "resource", 1);  // cases show what a wrong buffer resource does
+  setenv("GCNKIT_ALLOW", "resource,registers", 1);  // cases show what a wrong resource or index does
   const std::vector<Device> devices = options.assembleOnly ? std::vector<Device>() : findDevices();
   std::vector<Job> jobs = jobsFor(devices);
   if (options.assembleOnly) {

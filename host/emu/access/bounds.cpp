@@ -24,6 +24,8 @@ std::string nameOf(const Wave& wave, const Allocation& allocation) {
                      argument.empty() ? "" : fmt::format(" (argument {})", argument));
 }
 
+std::string inBytes(u64 count) { return fmt::format("{} byte{}", count, count == 1 ? "" : "s"); }
+
 std::string describeNearest(const Wave& wave, u64 address, unsigned bytes) {
   const Dispatch& dispatch = wave.group->dispatch();
   Allocation nearest = dispatch.kernarg;
@@ -31,11 +33,11 @@ std::string describeNearest(const Wave& wave, u64 address, unsigned bytes) {
     if (other.address != 0 && other.distanceTo(address) < nearest.distanceTo(address)) nearest = other;
   }
   const std::string where =
-      address < nearest.address  ? fmt::format("starts {} bytes before", nearest.address - address)
-      : address >= nearest.end() ? fmt::format("starts {} bytes past the end of", address - nearest.end())
+      address < nearest.address  ? fmt::format("starts {} before", inBytes(nearest.address - address))
+      : address >= nearest.end() ? fmt::format("starts {} past the end of", inBytes(address - nearest.end()))
       : nearest.holds(address, bytes)
           ? fmt::format("is at byte {} of", address - nearest.address)
-          : fmt::format("ends {} bytes past the end of", address + bytes - nearest.end());
+          : fmt::format("ends {} past the end of", inBytes(address + bytes - nearest.end()));
   return fmt::format("the access {} the nearest allocation: {} of {} bytes at {:#x}", where,
                      nameOf(wave, nearest), nearest.size, nearest.address);
 }
@@ -59,7 +61,8 @@ void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int 
                      unsigned bytes) {
   const Dispatch& dispatch = wave.group->dispatch();
   const auto message = [&](std::string_view what) {
-    return fmt::format("{} {}: {} bytes at address {:#x}", culprit(instruction, lane), what, bytes, address);
+    return fmt::format("{} {}: {} at address {:#x}", culprit(instruction, lane), what, inBytes(bytes),
+                       address);
   };
   if (const auto nearest = dispatch.memory.nearest(address);
       nearest && nearest->freed && nearest->holds(address, 1))
@@ -84,7 +87,7 @@ void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int 
 void failPastSize(const Wave& wave, const isa::Instruction& instruction, int lane, std::string_view space,
                   u64 address, unsigned bytes, std::string note) {
   fail(wave, instruction, Outcome::BadAddress, "bounds",
-       fmt::format("{} is out of bounds: {} bytes at {} address {:#x}", culprit(instruction, lane), bytes,
+       fmt::format("{} is out of bounds: {} at {} address {:#x}", culprit(instruction, lane), inBytes(bytes),
                    space, address),
        std::move(note));
 }

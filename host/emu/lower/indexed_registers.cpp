@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "emu/dispatch.h"
 #include "emu/fault.h"
 #include "emu/lower/control.h"
 #include "emu/lower/lane_routing.h"
+#include "emu/workgroup.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -51,10 +53,15 @@ class IndexedRegister {
   u32* find(Wave& wave) const {
     const u32 index = index_.in(wave.file[isa::kM0]);
     if (index <= largest_) return wave.file + base_ + index * (vector_ ? kRow : 1);
-    if (!vector_ || wave.exec() != 0) {
-      warn(wave, *instruction_, "registers",
-           fmt::format("the index {} in M0 goes past the kernel's {}: this operand allows at most {}", index,
-                       vector_ ? "VGPRs" : "SGPRs", largest_));
+    if (wave.checks != nullptr && (!vector_ || wave.exec() != 0)) {
+      report(wave, *instruction_, "registers", [&] {
+        // A compiler may index ahead of the test that guards the result.
+        const bool error = !wave.group->dispatch().object.isCompiled();
+        return Diagnostic{.severity = error ? Severity::Error : Severity::Warning,
+                          .message = fmt::format(
+                              "the index {} in M0 goes past the kernel's {}: this operand allows at most {}",
+                              index, vector_ ? "VGPRs" : "SGPRs", largest_)};
+      });
     }
     return nullptr;
   }

@@ -135,8 +135,7 @@ start
 only_in_wave 0, 2f
 1: s_branch 1b ; error: endless ; note: "wave 0"
 2: s_nop 0
-barrier
-s_nop 0 ; note: "wave 1" "waits at the barrier"
+barrier ; note: "wave 1" "waits at this barrier"
 
 ; case: a wave ends while the other waits at a barrier
 start
@@ -147,5 +146,20 @@ barrier
 ; case: a wait with no signal
 ; targets: split_barriers
 ; options: stops
-s_barrier_wait -1
-s_nop 0 ; error: endless "deadlock"
+s_barrier_wait -1 ; error: endless "deadlock"
+
+; case: an index in M0 that reaches the last VGPR, and one past it
+; targets: gfx803 gfx1030..gfx1201
+.amdhsa_next_free_vgpr 112
+start
+s_mov_b32 m0, 11
+v_movreld_b32 v100, v0
+s_mov_b32 m0, 12
+v_movreld_b32 v100, v0 ; error: registers "at most 11"
+
+; case: a compiler's index past the VGPRs
+; targets: gfx803 gfx1030..gfx1201
+; options: compiled
+start
+s_mov_b32 m0, 250
+v_movreld_b32 v100, v0 ; warning: registers
