@@ -27,7 +27,10 @@ class RunCommand : public Command {
 
 const std::string kSaxpy = "gcnkit run saxpy.hsaco ";
 
-TEST_F(RunCommand, TheExamplesInTheManualRun) { expectExamples("run.md"); }
+TEST_F(RunCommand, TheExamplesInTheManualRun) {
+  expectExamples("run.md");
+  expectExamples("../README.md");
+}
 
 TEST_F(Command, RunRepeatsTheRecordedLaunches) {
   const std::string script = R"sh(
