@@ -29,7 +29,7 @@ void setUserSgprs(Wave& wave, const Dispatch& dispatch) {
   const auto add = [&](bool enabled, const auto& value) {
     if (!enabled) return;
     std::memcpy(next, &value, sizeof value);
-    next += std::as_bytes(std::span(&value, 1)).size() / sizeof(u32);
+    next += std::span(&value, 1).size_bytes() / 4;
   };
   // gfx8 gives an offset from a hidden base, which here is the wave's own scratch, and a size.
   const u64 flatScratch = dispatch.target.generation == Generation::Gfx8

@@ -10,7 +10,6 @@ namespace gcnkit {
 namespace {
 
 using enum ValueType::Kind;
-using gcnkit::describe;
 
 bool fits(const Argument& given, const KernelArgument& declared) {
   if (given.pointer != (declared.kind == "global_buffer") || given.bytes.size() != declared.size)

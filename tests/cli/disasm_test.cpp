@@ -93,8 +93,10 @@ TEST_F(DisasmCommand, AnEditedSourceStillRuns) {
 TEST_F(DisasmCommand, RandomWordsComeBackAsTheyWere) {
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the same words each time
   std::string source;
-  for (unsigned count = 0; count < 2000; ++count)
-    source += ".long " + std::to_string(random() & ~(random() & random() & 0xffffff)) + "\n";
+  for (unsigned count = 0; count < 2000; ++count) {
+    const std::array draws{random(), random(), random()};
+    source += ".long " + std::to_string(draws[0] & ~(draws[1] & draws[2] & 0xffffff)) + "\n";
+  }
   folder.write("random.s", source);
   expect(
       "for arch in gfx803 gfx950 gfx1030 gfx1100 gfx1201; do gcnkit build random.s --arch $arch -o $arch; "

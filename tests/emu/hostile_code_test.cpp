@@ -16,8 +16,12 @@ constexpr unsigned kInstructions = 4;
 // Random bits, thinned so that register numbers are often small and reserved fields often zero.
 std::string randomInstruction(const Target& target, std::mt19937& random) {
   for (;;) {
-    const auto thin = [&] { return static_cast<u32>(random() & random() & random()); };
-    const std::array words{static_cast<u32>(random() & 0xffff0000) | thin(), thin() | thin(), thin()};
+    const auto thin = [&](unsigned rounds) {  // each round halves the share of bits that are set
+      u32 bits = ~0U;
+      while (rounds-- > 0) bits &= random();
+      return bits;
+    };
+    const std::array words{(thin(1) & 0xffff0000) | thin(3), thin(2), thin(3)};
     const auto instruction =
         isa::decode(target, target.defaultWaveSize(), std::as_bytes(std::span(words)), 0);
     // The short vector encodings take up half of all bit patterns.

@@ -46,6 +46,7 @@ std::string describeOccupancy(const Profile& profile) {
   std::string text = fmt::format("{} of {} waves a SIMD", occupancy.wavesPerSimd, occupancy.mostWavesPerSimd);
   if (!occupancy.limit.empty()) text += fmt::format(", limited by {}", occupancy.limit);
   std::vector<std::string> savings;
+  savings.reserve(profile.nextStep.savings.size());
   for (const auto& [resource, used, allowed] : profile.nextStep.savings)
     savings.push_back(fmt::format("{} of the {} {}", used - allowed, used, resource));
   if (savings.empty()) return text;

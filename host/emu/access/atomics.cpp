@@ -82,7 +82,7 @@ template <isa::AtomicOperation kOperation, class T>
 
   wave.changedMemory |= changes != 0;
   if (transfer.returned != 0)
-    mergeRows(wave, wave.file + transfer.returned, before, sizeof(T) / sizeof(u32), addresses.lanes);
+    mergeRows(wave, wave.file + transfer.returned, before, sizeof(T) / 4, addresses.lanes);
 }
 
 template <class T, std::size_t... kOperations>

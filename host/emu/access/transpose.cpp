@@ -60,7 +60,8 @@ struct Transposition {
 template <unsigned kBits>
 Transposer forGlobal(unsigned waveSize) {
   using Eights = Transposition<kBits, 8, 8>;
-  return waveSize == 64 ? Eights::template run<32, true> : Eights::template run<32, false>;
+  if (waveSize == 64) return Eights::template run<32, true>;
+  return Eights::template run<32, false>;
 }
 
 }  // namespace

@@ -84,35 +84,37 @@ void Tracer::beforeInstruction(const Wave& wave, const isa::Instruction& instruc
 }
 
 void Tracer::onAccess(const Wave& wave, const MemoryEvent& event) {
-  if (!record_ || siteOf(wave, *record_->instruction).effects.pipe == isa::Pipe::ScalarMemory) return;
+  if (!record_) return;
+  TraceRecord& record = *record_;
+  if (siteOf(wave, *record.instruction).effects.pipe == isa::Pipe::ScalarMemory) return;
   const u64 lanes = event.addresses.lanes & filter_.lanes;
   if (lanes == 0) return;
   const auto [name, origin] = originOf(wave, event);
-  addLanes(*record_, name, lanes, [&](unsigned lane) { return event.address(lane) - origin; });
+  addLanes(record, name, lanes, [&](unsigned lane) { return event.address(lane) - origin; });
   if (event.direction == isa::Direction::Load) return;
   const u32 stored = event.bytes < sizeof(u32) ? (1U << 8 * event.bytes) - 1 : ~0U;
   for (unsigned dword = 0; dword * sizeof(u32) < event.bytes; ++dword) {
-    addLanes(*record_, event.bytes > sizeof(u32) ? fmt::format("data dword {}", dword) : "data", lanes,
+    addLanes(record, event.bytes > sizeof(u32) ? fmt::format("data dword {}", dword) : "data", lanes,
              [&](unsigned lane) { return event.data[dword * kRow + lane] & stored; });
   }
 }
 
 void Tracer::afterInstruction(const Wave& wave, const isa::Instruction& instruction) {
   if (!record_) return;
+  TraceRecord& record = *record_;
   const Site& site = siteOf(wave, instruction);
   const bool ignoresExec = instruction.mnemonic == "v_writelane_b32";
-  const u64 lanes = (ignoresExec ? wave.allLanes : record_->exec) & filter_.lanes;
+  const u64 lanes = (ignoresExec ? wave.allLanes : record.exec) & filter_.lanes;
   for (const isa::Access& write : site.effects.writes) {
     const bool areFloats = site.givesFloats && write.purpose == isa::Purpose::Result;
     if (write.isScalar()) {
-      record_->results.emplace_back(
+      record.results.emplace_back(
           write.name(), 0, std::vector<u64>(wave.file + write.first, wave.file + write.end()), areFloats);
       continue;
     }
     for (unsigned index = write.first; index < std::min(write.end(), isa::kRegisters); ++index) {
       const u32* row = wave.file + kVgprRows + (index - isa::kFirstVgpr) * kRow;
-      addLanes(
-          *record_, isa::registerName(index), lanes, [=](unsigned lane) { return row[lane]; }, areFloats);
+      addLanes(record, isa::registerName(index), lanes, [=](unsigned lane) { return row[lane]; }, areFloats);
     }
   }
 }
