@@ -99,8 +99,8 @@ int main(int argc, char** argv) try {
   gcnkit::bench::addComparisons();
   gcnkit::bench::addRuntimeCosts();
   gcnkit::bench::addStaticChecks();
-  gcnkit::bench::addSweep();
   gcnkit::bench::addChecks();
+  gcnkit::bench::addSweep();
   gcnkit::bench::Tables tables;
   if (benchmark::RunSpecifiedBenchmarks(&tables) == 0) return 2;
   return tables.failed ? 1 : 0;

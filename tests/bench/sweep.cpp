@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
 #include "benchmarks.h"
+#include "check/diagnostic.h"
 #include "gpu.h"
 #include "measure.h"
 #include "target/target.h"
@@ -53,6 +55,8 @@ const GpuKernel& kernelFor(const Target& target) {
 }
 
 void measureRow(benchmark::State& state, const Target& target, const Row& row) {
+  // Each instruction follows itself with no wait, on operands that mean nothing. The sweep runs last.
+  setenv(kAllowVariable, "wait,hazard-dpp,hazard-partial-result,hazard-permlane,matrix", 1);
   const GpuKernel& kernel = kernelFor(target);
   const Bytes buffer = deviceBytes(kBufferBytes);
   const auto time = [&](std::uint32_t passes) {

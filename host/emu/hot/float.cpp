@@ -11,7 +11,8 @@ std::span<const HotFunction> hotFloatFunctions() {
   return kHotFunctions<v_add_f32, v_sub_f32, v_mul_f32, v_fma_f32, v_fmac_f32, v_mad_f32, v_mac_f32,
                        v_pk_add_f32, v_pk_mul_f32, v_pk_fma_f32, v_add_f64, v_mul_f64, v_fma_f64, v_fmac_f64,
                        v_add_f16, v_mul_f16, v_cmp_lt_f32, v_cmp_gt_f32, v_cvt_f32_f16, v_cvt_f16_f32,
-                       changeSigns<u32>, changeSigns<u64>, selectHalves, widenHalf, flushDenormals<f32, u32>>;
+                       changeSigns<u32>, changeSigns<u64>, selectHalves, widenHalf, flushDenormals<f32, u32>,
+                       flushDenormals<f16, u32>>;
 }
 
 }  // namespace gcnkit::emu
