@@ -167,7 +167,10 @@ struct Product {
 
 struct Fence {};
 struct Sleep {};
-struct Barrier {};
+struct Signal {};
+struct Barrier {
+  bool signals;  // before it waits
+};
 struct SetMode {
   u32 mode;
 };
@@ -192,7 +195,8 @@ struct Operation {
                op::ReadLane, op::WriteLane, op::Gather, op::Scatter, op::IndexedRows, op::IndexedScalars,
                op::GlobalAccess, op::WideAccess, op::ScratchAccess, op::LdsAccess, op::BufferAccess,
                op::ScalarLoad, op::WholeWave, op::Transpose, op::Unpack, op::MoveDoubles, op::Product,
-               op::Fence, op::Sleep, op::Barrier, op::SetMode, op::End, op::Goto, op::Branch, op::Jump>
+               op::Fence, op::Sleep, op::Signal, op::Barrier, op::SetMode, op::End, op::Goto, op::Branch,
+               op::Jump>
       what;
   std::size_t step = 0;  // its place in Block::steps. It returns when it is done, unless it ends the block.
 };

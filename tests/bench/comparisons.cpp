@@ -138,6 +138,16 @@ void measureChecks(benchmark::State& state, const Workload& workload, const Buil
   state.counters["at_most"] = kChecksGoal;
 }
 
+void measureCompiled(benchmark::State& state, const Workload& workload, const Build& build) {
+  setenv("GCNKIT_ENGINE", "native", 1);
+  useChecks("bounds");
+  measureRatio(state, workload, build);
+  state.counters.erase("at_most");
+  if (workload.compiledGoal) state.counters["at_most"] = *workload.compiledGoal;
+  setenv("GCNKIT_ENGINE", "interp", 1);
+  useChecks("bounds");
+}
+
 void measureSpeedUp(benchmark::State& state, const Workload& workload, const Build& build) {
   useCpus(2);
   const Pair pair(workload, build);
@@ -181,6 +191,9 @@ void addComparisons() {
 void addChecks() {
   for (const Workload& workload : allWorkloads()) {
     for (const Build& build : workload.builds) add("checks", kPairs, measureChecks, workload, build);
+  }
+  for (const Workload& workload : allWorkloads()) {
+    for (const Build& build : workload.builds) add("native", kPairs, measureCompiled, workload, build);
   }
 }
 

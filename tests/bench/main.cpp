@@ -20,6 +20,7 @@ const std::map<std::string, const char*> kHeadings = {
     {"growth", "Time to check one instruction of a kernel ten times as long, over that of the shorter"},
     {"memory", "Peak memory of this process beyond its buffers, in MB"},
     {"ratio", "Emulated time over native time, on one thread"},
+    {"native", "Time on the native engine over that of native code, on one thread"},
     {"checks", "Emulated time with all checks over that with --checks bounds, on one thread"},
     {"threads", "Emulated time on one thread over that on two"},
     {"sweep", "Nanoseconds of emulation for one instruction of a wave, slowest first"},

@@ -28,8 +28,9 @@ using NativeFunction = void(void* out, const void* a, const void* b, std::uint32
 struct Workload {
   const char* kernel;
   NativeFunction* native;
-  NativeFunction* tuned = nullptr;  // the same C with hints, if they make it faster
-  std::optional<double> goal;       // the most emulated time over native time
+  NativeFunction* tuned = nullptr;     // the same C with hints, if they make it faster
+  std::optional<double> goal;          // the most emulated time over native time
+  std::optional<double> compiledGoal;  // the same, for the native engine
   std::vector<Build> builds;
   std::uint32_t n;
   std::array<std::uint32_t, 3> parameters{};

@@ -81,21 +81,21 @@ bool hasBarrier(const Wave& wave) { return wave.group->waveCount() > 1; }
 bool lowerBarrier(Lowering& lowering) {
   const std::string_view name = lowering.name();
   if (name == "s_barrier") {
-    describe(lowering, op::Barrier{});
+    describe(lowering, op::Barrier{true});
     endBlockWith(lowering, [](Wave& wave) {
       wave.group->signalBarrier(wave);
       wave.group->waitAtBarrier(wave);
     });
   } else if (name == "s_barrier_signal" || name == "s_barrier_signal_isfirst") {
     const Slot first = name.ends_with("isfirst") ? isa::kScc : kDiscardSlot;
-    if (first == kDiscardSlot)
-      describe(lowering, op::Advice{});  // for an engine whose waves meet at the wait
-    lowering.emit([=, signals = namesWorkgroupBarrier(lowering, lowering.operand(0))](Wave& wave) {
+    const bool signals = namesWorkgroupBarrier(lowering, lowering.operand(0));
+    if (signals && first == kDiscardSlot) describe(lowering, op::Signal{});
+    lowering.emit([=](Wave& wave) {
       wave.file[first] = signals && hasBarrier(wave) && wave.group->signalBarrier(wave);
     });
   } else if (name == "s_barrier_wait") {
     const bool waits = namesWorkgroupBarrier(lowering, lowering.operand(0));
-    if (waits) describe(lowering, op::Barrier{});
+    if (waits) describe(lowering, op::Barrier{false});
     endBlockWith(lowering, [waits](Wave& wave) {
       if (waits && hasBarrier(wave)) wave.group->waitAtBarrier(wave);
     });

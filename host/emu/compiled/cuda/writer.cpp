@@ -73,7 +73,9 @@ std::string CudaWriter::startOfKernel(unsigned threads) const {
       fmt::format("extern \"C\" __global__ void __launch_bounds__({}) kernel() {{\nu32 s[{}] = {{", threads,
                   kTemporaryRows);
   for (unsigned slot = 0; slot < isa::kScc; ++slot) text += fmt::format("launch.scalars[{}], ", slot);
-  text += "};\nRow ids[3];\nif (!startWave(s, ids)) return;\nFuel fuel;\nMisses misses;\n";
+  text +=
+      "};\nRow ids[3];\nif (!startWave(s, ids)) return;\nFuel fuel;\nMisses misses;\nbool signalled = "
+      "false;\n";
   const unsigned idVgprs = dispatch_.entryLayout.idVgprs();
   std::string values;
   for (const Slot slot : rows_) {
@@ -162,8 +164,14 @@ std::string CudaWriter::text(const op::Sleep&) {
 
 std::string CudaWriter::text(const op::Fence&) { return "__threadfence();\n"; }
 
-// Warps that have ended count as having arrived, as waves do.
-std::string CudaWriter::text(const op::Barrier&) { return "__barrier_sync(0);\n" + goTo(at_->next()); }
+std::string CudaWriter::text(const op::Signal&) { return "signalled = true;\n"; }
+
+// Warps meet at the wait. Those that have ended count as having arrived, as waves do.
+std::string CudaWriter::text(const op::Barrier& barrier) {
+  const std::string check =
+      barrier.signals ? "" : fmt::format("if (!signalled) {}signalled = false;\n", giveUpHere());
+  return check + "__barrier_sync(0);\n" + goTo(at_->next());
+}
 
 std::string CudaWriter::text(const op::SetMode& change) { return goTo({at_->next().address, change.mode}); }
 

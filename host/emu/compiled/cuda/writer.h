@@ -60,7 +60,8 @@ class CudaWriter : public BlockWriter {
   std::string text(const op::Advice&) { return {}; }
   std::string text(const op::Sleep&);
   std::string text(const op::Fence&);
-  std::string text(const op::Barrier&);
+  std::string text(const op::Signal&);
+  std::string text(const op::Barrier& barrier);
   std::string text(const op::SetMode& change);
   std::string text(const op::End&);
   std::string text(const op::Goto& jump);
