@@ -257,7 +257,7 @@ void run(std::span<char*> words) {
   bench.regionaddv(50'000'017);
   bench.kmeans(16, 4'000'037, 64);
   bench.kmeans(100, 1'000'003, 15);
-  bench.kmeans(3, 10'000'019, 500);
+  bench.kmeans(3, 8'000'009, 500);
   bench.gemm(4096);
 }
 

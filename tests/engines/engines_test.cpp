@@ -221,6 +221,14 @@ s_branch again)",
                   1, 64, Outcome::BadAddress, "starts 0 bytes past the end");
 }
 
+TEST_P(Compiled, ReportsAGatherThatEndsPastABuffer) {
+  expectSameFault(R"(v_mul_u32_u24 v1, 1000, v0
+again: global_load_dword v2, v1, s[4:5]
+v_add_u32 v1, 1, v1
+s_branch again)",
+                  1, 64, Outcome::BadAddress, "ends 1 bytes past the end");
+}
+
 TEST_P(Compiled, ReportsALoopThatRunsOffLds) {
   expectSameFault(R"(again: ds_read_b64 v[2:3], v1 offset:4
 v_add_u32 v1, 8, v1

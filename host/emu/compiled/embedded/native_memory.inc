@@ -11,10 +11,12 @@ inline constexpr Chunk kLaneInChunk = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12,
 
 inline Chunk* chunksOf(const void* lanes) { return static_cast<Chunk*>(const_cast<void*>(lanes)); }
 
-inline bool isZero(Chunk chunk) {
+inline u16 lanesOf(auto tests) {
   using Bits = bool __attribute__((ext_vector_type(16)));
-  return bitCast<u16>(__builtin_convertvector(chunk != 0, Bits)) == 0;
+  return bitCast<u16>(__builtin_convertvector(tests != 0, Bits));
 }
+
+inline bool isZero(Chunk chunk) { return lanesOf(chunk) == 0; }
 
 struct AccessSite {
   u64 first, size, lastAddress, stride;
@@ -24,8 +26,42 @@ struct AccessSite {
   }
 };
 
+// A dword for each active lane, from anywhere in the allocation that the site last reached. Without AVX-512
+// the interpreter's way is as fast.
+[[gnu::noinline]] inline bool gather(Wave* wave, unsigned siteIndex, Mask lanes, u64 base, const u32* low,
+                                     const u32* high, u32* data) {
+#ifdef __AVX512F__
+  using Signed = int __attribute__((vector_size(64)));
+  const AccessSite& site = (&fieldOf<AccessSite>(wave, kSitesOffset))[siteIndex];
+  if (site.size - 4 >= 1U << 31) return false;
+  const u64 start = site.first - base;
+  const u64 active = lanes.low | u64{lanes.high} << 32;
+  Chunk offsets[kChunks];
+  u64 outside = 0;
+#pragma unroll
+  for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
+    offsets[chunk] = chunksOf(low)[chunk] - static_cast<u32>(start);
+    const Chunk carry = bitCast<Chunk>(chunksOf(low)[chunk] < static_cast<u32>(start)) & 1;
+    const Chunk given = high != nullptr ? chunksOf(high)[chunk] : Chunk{};
+    outside |= u64{lanesOf((offsets[chunk] > static_cast<u32>(site.size - 4)) |
+                           (given != carry + static_cast<u32>(start >> 32)))}
+               << 16 * chunk;
+  }
+  if ((outside & active) != 0) return false;
+#pragma unroll
+  for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
+    chunksOf(data)[chunk] = bitCast<Chunk>(__builtin_ia32_gathersiv16si(
+        bitCast<Signed>(chunksOf(data)[chunk]), reinterpret_cast<const void*>(site.first),
+        bitCast<Signed>(offsets[chunk]), active >> 16 * chunk, 1));
+  }
+  return true;
+#else
+  return false;
+#endif
+}
+
 // A dword for each lane, one after another, in the allocation that the site last reached. `high` is null if
-// the offsets have 32 bits.
+// the offsets have 32 bits. A load of any other pattern may be gathered.
 template <bool kStores>
 inline bool moveContiguous(Wave* wave, unsigned siteIndex, Mask lanes, u64 base, const u32* low,
                            const u32* high, u32* data) {
@@ -41,7 +77,7 @@ inline bool moveContiguous(Wave* wave, unsigned siteIndex, Mask lanes, u64 base,
   AccessSite& site = (&fieldOf<AccessSite>(wave, kSitesOffset))[siteIndex];
   if (!isZero(differences) || !isFull(lanes) || low[0] > -kSpan || !site.holds(address, kSpan) ||
       (kStores && fieldOf<bool>(wave, kWatchedOffset))) [[unlikely]]
-    return false;
+    return !kStores && !isZero(differences) && gather(wave, siteIndex, lanes, base, low, high, data);
 
   // In a grid-stride loop the other waves touch the memory next to this, so they should run before this one
   // goes on.
