@@ -226,7 +226,7 @@ TEST_P(Compiled, ReportsAGatherThatEndsPastABuffer) {
 again: global_load_dword v2, v1, s[4:5]
 v_add_u32 v1, 1, v1
 s_branch again)",
-                  1, 64, Outcome::BadAddress, "ends 1 bytes past the end");
+                  1, 64, Outcome::BadAddress, "ends 1 byte past the end");
 }
 
 TEST_P(Compiled, ReportsALoopThatRunsOffLds) {
