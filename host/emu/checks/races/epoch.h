@@ -123,7 +123,7 @@ class Epoch {
   }
 
   // A tiled kernel makes many accesses from each address register, and they share a row.
-  u32 keepOffsets(const u32* offsets, unsigned waveSize) {
+  [[gnu::always_inline]] u32 keepOffsets(const u32* offsets, unsigned waveSize) {
     u32& recent = recentRows_[reinterpret_cast<u64>(offsets) / sizeof(Row) % recentRows_.size()];
     if (recent < usedRows_) {
       const u32* kept = rows_[recent].lanes;
