@@ -14,6 +14,11 @@ ifneq ($(filter-out address thread,$(SANITIZE)),)
 $(error SANITIZE is address or thread, not '$(SANITIZE)')
 endif
 
+# LLVM gives a thread its own signal stack, which AddressSanitizer would try to unmap when the thread ends.
+ifeq ($(SANITIZE),address)
+export ASAN_OPTIONS := use_sigaltstack=0:$(ASAN_OPTIONS)
+endif
+
 # Everything that runs kernels on the emulator reads this.
 ifdef ENGINE
 export GCNKIT_ENGINE := $(ENGINE)

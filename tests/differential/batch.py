@@ -24,6 +24,8 @@ _GPU += ["-Xclang", "-fdenormal-fp-math-f32=ieee"]
 _GPU += ["-mllvm", "-amdgpu-assume-external-call-stack-size=8192"]
 _HOST = ["-O0", "-shared", "-fPIC", "-fuse-ld=lld", "-lm"]
 _SANITIZE = ["-fsanitize=undefined", "-fsanitize-trap=undefined"]
+# The host's work-items are coroutines, and a sanitized runner always says this of them.
+_ASAN_NOTICE = re.compile(r"==\d+==WARNING: ASan doesn't fully support makecontext.*\n")
 
 
 class Variant(NamedTuple):
@@ -121,7 +123,7 @@ def _execute(tools: Tools, seeds: list[int], variant: Variant, stem: Path) -> li
         reports[int(seed)].append(report)
     done = [seed for seed in seeds if "done" in reports[seed]]
     failures = [Failure(s, variant, _first_mismatch(s, reports[s][:-1])) for s in done if len(reports[s]) > 1]
-    if result.returncode == 0 and not result.stderr and done == seeds:
+    if result.returncode == 0 and not _ASAN_NOTICE.sub("", result.stderr) and done == seeds:
         return failures
 
     # A compiler's correct code must draw no diagnostic either, not even a warning.

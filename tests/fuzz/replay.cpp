@@ -8,8 +8,11 @@
 #include "object/read_file.h"
 
 int main(int count, char** arguments) try {
+  if (count != 2) return 2;
+#if !__has_feature(address_sanitizer)  // whose shadow memory is larger than any limit
   constexpr rlimit kMemory{rlim_t{1} << 30, rlim_t{1} << 30};
-  if (count != 2 || setrlimit(RLIMIT_DATA, &kMemory) != 0) return 2;
+  if (setrlimit(RLIMIT_DATA, &kMemory) != 0) return 2;
+#endif
   for (const auto& entry : std::filesystem::directory_iterator(arguments[1])) {
     const std::string name = entry.path().filename();
     std::fprintf(stderr, "%s\n", name.c_str());
