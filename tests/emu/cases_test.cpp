@@ -110,6 +110,10 @@ void runBatch(const AssemblyOptions& options, unsigned waveSize, bool compiled =
 
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const Case& one = cases[index];
+#if __has_feature(thread_sanitizer)  // which takes the addresses where buffers would cross a multiple of 4
+                                     // GiB
+    if (one.title == "a carry is dropped" || one.title == "a borrow is dropped") continue;
+#endif
     SCOPED_TRACE(fmt::format("{} in wave{}", one.title, waveSize));
     const Kernel& kernel = *module->object().findKernel(fmt::format("k{}", index));
     LaunchResult result = run(device, *module, kernel, one, emu::Checks::All);

@@ -4,6 +4,7 @@ target_compile_options(harness_faulty PRIVATE -O0)
 set_target_properties(harness_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_library(harness_mock_card MODULE mock_card/mock_card.cpp)
+target_compile_options(harness_mock_card PRIVATE -fno-sanitize=all) # clang and the shell load it too
 target_link_libraries(harness_mock_card PRIVATE gcnkit_hip_headers)
 set_target_properties(harness_mock_card PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
