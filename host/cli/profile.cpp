@@ -33,7 +33,7 @@ class ProfileCommand : public Command {
     const Launch launch = launch_.prepare();
     if (!launch.devices.emulated())
       throw InputError("only the emulator can profile a kernel; use --device emu");
-    GCNKIT_QUERY(launch.devices.runtime().handle, gcnkitProfile)(receive, &counts_);
+    GCNKIT_FIND(launch.devices.runtime().handle, gcnkitProfile)(receive, &counts_);
     {
       Progress progress("profiling", launch.builds.size());
       for (std::size_t index = 0; index < launch.builds.size(); ++index, progress.advance())

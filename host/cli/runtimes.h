@@ -1,15 +1,10 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <filesystem>
 #include <string>
 #include <vector>
 
-// From HIP 6 a function's name may be a macro for its symbol, so it is expanded before it is quoted.
-#define GCNKIT_QUOTE(name) #name
-#define GCNKIT_FIND(library, function) \
-  reinterpret_cast<decltype(&(function))>(dlsym(library, GCNKIT_QUOTE(function)))
+#include "hip/queries.h"
 
 namespace gcnkit::cli {
 

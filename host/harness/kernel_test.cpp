@@ -47,7 +47,7 @@ std::string inputsAt(const Run& run, std::size_t index, std::size_t count) {
 }
 
 std::size_t checkerErrors(const Run& run) {
-  return run.platform().emulated ? GCNKIT_QUERY(RTLD_DEFAULT, gcnkitCheckerErrors)() : 0;
+  return run.platform().emulated ? GCNKIT_FIND(RTLD_DEFAULT, gcnkitCheckerErrors)() : 0;
 }
 
 // In every buffer of that length, since the replay has new ones.

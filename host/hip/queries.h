@@ -29,5 +29,8 @@ void gcnkitProfile(GcnkitCountsReceiver receiver, void* context);
 }
 #pragma GCC visibility pop
 
-// Null on a card. The library may be RTLD_DEFAULT.
-#define GCNKIT_QUERY(library, function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+// One of these or of HIP's own functions, or null if the library, which may be RTLD_DEFAULT, lacks it.
+// From HIP 6 a function's name may be a macro for its symbol, so it is expanded before it is quoted.
+#define GCNKIT_QUOTE(name) #name
+#define GCNKIT_FIND(library, function) \
+  reinterpret_cast<decltype(&(function))>(dlsym(library, GCNKIT_QUOTE(function)))

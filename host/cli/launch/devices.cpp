@@ -1,10 +1,9 @@
 #include "cli/launch/devices.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "harness/hip_call.h"
 #include "hip/environment.h"
@@ -64,10 +63,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigne
       std::string list = listTargets(targets_);
       std::erase(list, ' ');
       setenv(hip::kArchVariable, list.c_str(), 1);
-      // A file with no name, so that nothing is left behind however this process ends.
-      errorFile_ = memfd_create("gcnkit-errors", MFD_CLOEXEC);
-      if (errorFile_ < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
-      setenv(hip::kErrorFileVariable, fmt::format("/proc/self/fd/{}", errorFile_).c_str(), 1);
+      unsetenv(hip::kErrorFileVariable);  // these errors are this command's, and not an outer exec's
       runtime_ = probeEmulator();
       if (runtime_.devices.empty()) {
         throw InputError(
@@ -83,8 +79,8 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigne
 
   bool Devices::takeCheckerError() const {
     if (!emulated_) return false;
-    const off_t seen = lseek(errorFile_, 0, SEEK_CUR);
-    return lseek(errorFile_, 0, SEEK_END) > seen;
+    const std::size_t errors = GCNKIT_FIND(runtime_.handle, gcnkitCheckerErrors)();
+    return std::exchange(errorsSeen_, errors) != errors;
   }
 
 }  // namespace gcnkit::cli

@@ -30,7 +30,7 @@ class Devices {
   HipRuntime runtime_;
   std::vector<TargetId> targets_;
   bool emulated_ = true;
-  int errorFile_ = -1;
+  mutable std::size_t errorsSeen_ = 0;
 };
 
 }  // namespace gcnkit::cli
