@@ -106,6 +106,7 @@ void setEntryState(Wave& wave) {
   wave.allLanes = ~u64{0} >> (64 - wave.size);
   wave.mode = dispatch.entryMode;
   wave.next = dispatch.entry;
+  wave.nextInGang = nullptr;
   wave.state = WaveState::Running;
   wave.watched = wave.changedMemory = wave.readLds = wave.observesGlobal = false;
   wave.executed = 0;

@@ -11,12 +11,14 @@ struct Pause {
 };
 
 void pauseStep(Wave& wave, const Step* step) {
-  if (takePause(wave)) {
-    const Pause& pause = payloadOf<Pause>(step);
-    wave.fuel += wave.next->instructions - pause.done;
-    wave.next = pause.resume->follow(wave);
-    wave.state = WaveState::Yielded;
-    return;
+  bool pauses = false;
+  forGang(wave, [&](Wave& member) { pauses |= takePause(member); });
+  if (pauses) {
+    return forGang(wave, [&pause = payloadOf<Pause>(step)](Wave& member) {
+      member.fuel += member.next->instructions - pause.done;
+      member.next = pause.resume->follow(member);
+      member.state = WaveState::Yielded;
+    });
   }
   step = stepAfter<Pause>(step);
   [[clang::musttail]] return step->run(wave, step);

@@ -13,8 +13,11 @@ using isa::OperandKind;
 
 void finishPartialStep(Wave& wave, const Step* step) {
   const auto& operands = payloadOf<LaneOperands>(step);
-  mergeRows(wave, wave.file + operands.result, wave.file + kPartialRows, operands.resultRows,
-            wave.partialLanes);
+  forGang(wave, [&](Wave& member) {
+    if (member.partialLanes == member.allLanes) return;
+    mergeRows(member, member.file + operands.result, member.file + kPartialRows, operands.resultRows,
+              member.partialLanes);
+  });
   step = stepAfter<LaneOperands>(step);
   [[clang::musttail]] return step->run(wave, step);
 }

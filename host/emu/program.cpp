@@ -87,6 +87,7 @@ const Block* Program::block(u64 address, u32 mode, bool instrumented) {
   if (const auto found = blocks_.find(key); found != blocks_.end()) return &found->second;
   Block block{.address = address};
   lower(block, mode, instrumented);
+  block.firstForGang = block.steps.front().run;
   return &(blocks_[key] = std::move(block));
 }
 

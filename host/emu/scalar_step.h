@@ -56,8 +56,9 @@ template <class Result, class... Parameters, std::size_t... kIndices>
 // Runs a definition from isa/scalar.
 template <auto kFunction>
 [[gnu::flatten]] void scalarStep(Wave& wave, const Step* step) {
-  callScalar(kFunction, std::make_index_sequence<isa::signatureOf(kFunction).count>(), wave,
-             payloadOf<ScalarOperands>(step));
+  forGang(wave, [operands = payloadOf<ScalarOperands>(step)](Wave& member) {
+    callScalar(kFunction, std::make_index_sequence<isa::signatureOf(kFunction).count>(), member, operands);
+  });
   step = stepAfter<ScalarOperands>(step);
   [[clang::musttail]] return step->run(wave, step);
 }

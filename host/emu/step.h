@@ -10,7 +10,7 @@
 #include "emu/wave.h"
 
 // Instructions are lowered to steps. Steps lie one after another in memory, and each ends by jumping to the
-// next, so there is no dispatch loop.
+// next, so there is no dispatch loop. A step's handler gets the first wave of a gang, and serves them all.
 namespace gcnkit::emu {
 
 struct Step;
@@ -39,6 +39,7 @@ const Step* stepAfter(const Step* step) {
 // Straight-line code, lowered for one value of the MODE register. Its last step chooses the next block.
 struct Block {
   std::vector<Step> steps;
+  Handler firstForGang = nullptr;  // the first step's, which compiled code may replace for single waves
   i64 instructions = 0;
   u64 address = 0;
   HostFloatMode hostMode;  // after the steps so far; a block starts and ends with the default
@@ -61,23 +62,31 @@ struct Link {
 // Runs an action, `void(Wave&)`, and goes on.
 template <class Action>
 void actionStep(Wave& wave, const Step* step) {
-  payloadOf<Action>(step)(wave);
+  forGang(wave, [=](Wave& member) { payloadOf<Action>(step)(member); });
   step = stepAfter<Action>(step);
   [[clang::musttail]] return step->run(wave, step);
 }
 
-// Goes on into wave.next, unless the wave has stopped or its turn is over.
+// Goes on into wave.next, unless the turn is over, a wave has stopped, or the gang has split.
 inline void enterNextBlock(Wave& wave, const Step* step) {
+  const Block* block = wave.next;
   if (wave.fuel <= 0 || wave.state != WaveState::Running) return;
-  wave.fuel -= wave.next->instructions;
-  step = wave.next->steps.data();
-  [[clang::musttail]] return step->run(wave, step);
+  step = block->steps.data();
+  if (wave.nextInGang == nullptr) {
+    wave.fuel -= block->instructions;
+    [[clang::musttail]] return step->run(wave, step);
+  }
+  for (const Wave* other = wave.nextInGang; other != nullptr; other = other->nextInGang) {
+    if (other->next != block || other->state != WaveState::Running) return;
+  }
+  forGang(wave, [fuel = wave.fuel - block->instructions](Wave& member) { member.fuel = fuel; });
+  [[clang::musttail]] return block->firstForGang(wave, step);
 }
 
 // Ends a block with an action, `const Block*(Wave&)`, that chooses the next one.
 template <class Action>
 void exitStep(Wave& wave, const Step* step) {
-  wave.next = payloadOf<Action>(step)(wave);
+  forGang(wave, [=](Wave& member) { member.next = payloadOf<Action>(step)(member); });
   [[clang::musttail]] return enterNextBlock(wave, step);
 }
 

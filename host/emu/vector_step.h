@@ -43,7 +43,7 @@ struct LaneOperands {
   LaneArgument arguments[isa::kMaxParameters];
 };
 
-// Copies the result from kPartialRows to wave.partialLanes, and goes on.
+// Copies the result from kPartialRows to each wave's partialLanes, unless those are all, and goes on.
 void finishPartialStep(Wave& wave, const Step* step);
 
 namespace lane_loop {
@@ -125,14 +125,17 @@ template <auto kFunction>
 [[gnu::flatten]] void vectorStep(Wave& wave, const Step* step) {
   constexpr isa::Signature kSignature = isa::signatureOf(kFunction);
   const auto& operands = payloadOf<LaneOperands>(step);
-  const u64 lanes = wave.mask(operands.mask);
-  const bool partial = kSignature.result.bits != 0 && lanes != wave.allLanes;
-  u32* out = wave.file + (partial ? kPartialRows : operands.result);
-  const u64 flags =
-      lane_loop::run(kFunction, std::make_index_sequence<kSignature.count>(), wave, operands, out);
-  if (partial) wave.partialLanes = lanes;
-  if constexpr (kSignature.writesFlag) wave.writeMask(operands.flag, flags & lanes);
-  if (partial) [[clang::musttail]]
+  bool anyPartial = false;
+  forGang(wave, [&](Wave& member) __attribute__((always_inline)) {
+    const u64 lanes = member.partialLanes = member.mask(operands.mask);
+    const bool partial = kSignature.result.bits != 0 && lanes != member.allLanes;
+    u32* out = member.file + (partial ? kPartialRows : operands.result);
+    const u64 flags =
+        lane_loop::run(kFunction, std::make_index_sequence<kSignature.count>(), member, operands, out);
+    if constexpr (kSignature.writesFlag) member.writeMask(operands.flag, flags & lanes);
+    anyPartial |= partial;
+  });
+  if (anyPartial) [[clang::musttail]]
     return finishPartialStep(wave, step);
   step = stepAfter<LaneOperands>(step);
   [[clang::musttail]] return step->run(wave, step);

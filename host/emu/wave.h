@@ -50,6 +50,7 @@ enum class WaveState : u8 { Running, Yielded, AtBarrier, Ended };
 // All the state of a wave. It stops only between blocks, and resumes at `next`.
 struct Wave {
   const Block* next;
+  Wave* nextInGang;  // the waves of a gang take each step together; null outside a turn
   i64 fuel;          // instructions left before the scheduler gets its turn
   u64 allLanes;      // a bit for each lane of the wave size
   u64 partialLanes;  // that the result in kPartialRows is for
@@ -87,6 +88,16 @@ struct Wave {
   }
   u64 exec() const { return mask(isa::kExec); }
 };
+
+// Visits a wave, and those that follow it in its gang.
+template <class Visit>
+[[gnu::always_inline]] inline void forGang(Wave& leader, Visit visit) {
+  Wave* wave = &leader;
+#pragma clang loop unroll(disable)
+  do {
+    visit(*wave);
+  } while ((wave = wave->nextInGang) != nullptr);
+}
 
 // A register or a constant, read without a branch: the unused one of the two is zero.
 struct Scalar {

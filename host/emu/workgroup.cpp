@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "emu/checks/state.h"
 #include "emu/dispatch.h"
 #include "emu/entry_state.h"
+#include "emu/program.h"
 #include "emu/step.h"
-#include "emu/wave_snapshot.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -16,19 +17,32 @@ namespace {
 constexpr i64 kTurn = 4096;
 constexpr i64 kShortTurn = 64;
 constexpr u64 kFirstSearch = 32768;
-// The search for a repeating state takes at most this share of the instructions run so far.
-constexpr u64 kSearchShare = 64;
-constexpr u64 kShortestSearch = 1024;
+// A gang's registers should stay in the host's nearest caches.
+constexpr unsigned kGangBytes = 65536;
+constexpr unsigned kLargestGang = 16;
 
-}  // namespace
-
-struct Workgroup::Storage {
+struct WaveStorage {
   Wave wave;
   std::vector<u32> scratch;
   std::optional<checks::WaveChecks> checks;
 };
 
-Workgroup::Workgroup(Dispatch& dispatch) : dispatch_(dispatch) {
+unsigned mostWavesOf(const Dispatch& dispatch) {
+  const auto [x, y, z] = dispatch.launch.groupSize;
+  return (x * y * z - 1) / dispatch.kernel.descriptor.waveSize + 1;
+}
+
+}  // namespace
+
+struct Workgroup::Storage : WaveStorage {
+  // The same register of a gang's waves must not compete for one set of the host's cache.
+  static constexpr std::size_t kPage = 4096;
+  static constexpr std::size_t kStagger = 1152;
+  std::byte padding[kPage - (sizeof(WaveStorage) - kStagger) % kPage];
+};
+
+Workgroup::Workgroup(Dispatch& dispatch)
+    : dispatch_(dispatch), storage_(std::make_unique_for_overwrite<Storage[]>(mostWavesOf(dispatch))) {
   if (dispatch.checks) checks_ = std::make_unique<checks::GroupChecks>(*this);
 }
 
@@ -45,8 +59,9 @@ void Workgroup::start(u64 index, bool expectStall) {
         std::min(launch.groupSize[axis], launch.workItems[axis] - id_[axis] * launch.groupSize[axis]);
   }
   const unsigned waveSize = dispatch_.kernel.descriptor.waveSize;
-  waves_.clear();
-  waves_.resize((size_[0] * size_[1] * size_[2] + waveSize - 1) / waveSize);
+  waves_.assign((size_[0] * size_[1] * size_[2] + waveSize - 1) / waveSize, nullptr);
+  spare_.clear();
+  for (unsigned left = waveCount(); left-- > 0;) spare_.push_back(&storage_[left]);
   lds_.assign((dispatch_.ldsBytes + 3) / 4, kJunk);
   live_ = ~0U >> (32 - waves_.size());
   signalled_ = barrierPassed_ = 0;
@@ -56,10 +71,9 @@ void Workgroup::start(u64 index, bool expectStall) {
 }
 
 void Workgroup::startWave(unsigned index) {
-  if (spare_.empty()) spare_.push_back(std::make_unique_for_overwrite<Storage>());
-  waves_[index] = std::move(spare_.back());
+  waves_[index] = spare_.back();
   spare_.pop_back();
-  auto& [wave, scratch, checks] = *waves_[index];
+  auto& [wave, scratch, checks] = static_cast<WaveStorage&>(*waves_[index]);
   scratch.assign(dispatch_.scratchBytes / sizeof(u32) * dispatch_.kernel.descriptor.waveSize, kJunk);
   wave.group = this;
   wave.indexInGroup = index;
@@ -71,18 +85,76 @@ void Workgroup::startWave(unsigned index) {
   if (checks_) checks_->startWave(wave);
 }
 
-void Workgroup::runWave(unsigned index, i64 instructions) {
-  Wave& wave = waves_[index]->wave;
-  wave.fuel = turn_ = instructions;
-  enterNextBlock(wave, nullptr);
-  wave.executed += instructions - wave.fuel;
-  executed_ += instructions - wave.fuel;
-  if (wave.state == WaveState::Yielded) wave.state = WaveState::Running;
-  if (wave.state != WaveState::Ended) return;
-  spare_.push_back(std::move(waves_[index]));
-  live_ &= ~(1U << index);
-  if (checks_) checks_->ended(index);
-  completeBarrierIfDue();
+Wave& Workgroup::waveAt(unsigned index) const { return waves_[index]->wave; }
+
+// In the first group each wave runs as far ahead as it can, which shows up code that counts on waves being in
+// step.
+unsigned Workgroup::largestGang() const {
+  if (index_ == 0 || dispatch_.program.engines.isNative() || !dispatch_.settings.observers.empty()) return 1;
+  const KernelDescriptor& descriptor = dispatch_.kernel.descriptor;
+  const unsigned bytes = (descriptor.vgprs + descriptor.agprs) * descriptor.waveSize * sizeof(u32);
+  return std::clamp(std::bit_floor(kGangBytes / bytes), 1U, kLargestGang);
+}
+
+// The first of the candidates, and those that are ready to run the same block.
+u32 Workgroup::gangOf(u32 candidates, unsigned most) {
+  const Wave* leader = nullptr;
+  u32 members = 0;
+  for (; candidates != 0 && most != 0; candidates &= candidates - 1) {
+    const unsigned index = std::countr_zero(candidates);
+    if (waves_[index] == nullptr) startWave(index);
+    const Wave& wave = waveAt(index);
+    if (leader == nullptr) {
+      if (wave.state != WaveState::Running) return 1U << index;
+      leader = &wave;
+    }
+    if (wave.next != leader->next || wave.state != WaveState::Running) continue;
+    members |= 1U << index;
+    --most;
+  }
+  return members;
+}
+
+// Returns the fuel that is left.
+i64 Workgroup::runGang(u32 members, i64 instructions) {
+  Wave* leader = nullptr;
+  Wave** link = &leader;
+  forEachLane(members, [&](unsigned index) {
+    *link = &waveAt(index);
+    (*link)->fuel = instructions;
+    link = &(*link)->nextInGang;
+  });
+  turn_ = instructions;
+  enterNextBlock(*leader, nullptr);
+  const i64 left = leader->fuel;
+  forEachLane(members, [&](unsigned index) {
+    Wave& wave = waveAt(index);
+    wave.nextInGang = nullptr;
+    wave.executed += instructions - left;
+    executed_ += instructions - left;
+    if (wave.state != WaveState::Ended) return;
+    spare_.push_back(std::exchange(waves_[index], nullptr));
+    live_ &= ~(1U << index);
+    if (checks_) checks_->ended(index);
+  });
+  if ((members & ~live_) != 0) completeBarrierIfDue();
+  return left;
+}
+
+// Where the gang splits, its parts finish the turn one after another.
+void Workgroup::takeTurn(u32 members, i64 instructions) {
+  const i64 left = runGang(members, instructions);
+  u32 running = 0;
+  forEachLane(members & live_, [&](unsigned index) {
+    WaveState& state = waveAt(index).state;
+    if (state == WaveState::Running && left > 0) running |= 1U << index;
+    if (state == WaveState::Yielded) state = WaveState::Running;
+  });
+  while (running != 0 && !std::has_single_bit(members)) {
+    const u32 part = gangOf(running, std::popcount(running));
+    running &= ~part;
+    takeTurn(part, left);
+  }
 }
 
 bool Workgroup::signalBarrier(const Wave& wave) {
@@ -108,7 +180,7 @@ void Workgroup::waitAtBarrier(Wave& wave) {
 void Workgroup::completeBarrierIfDue() {
   if (signalled_ == 0 || (live_ & ~signalled_) != 0) return;
   forEachLane(live_, [&](unsigned index) {
-    Wave& wave = waves_[index]->wave;
+    Wave& wave = waveAt(index);
     if (wave.state == WaveState::AtBarrier) {
       wave.state = WaveState::Running;
       if (checks_) checks_->passedBarrier(index);
@@ -140,11 +212,14 @@ Workgroup::Status Workgroup::giveTurns() {
   }
 
   bool anyRan = false;
-  forEachLane(live_, [&](unsigned index) {
-    if (!waves_[index]) startWave(index);
-    anyRan |= waves_[index]->wave.state == WaveState::Running;
-    runWave(index, nextSearch_ < kFirstSearch ? kShortTurn : kTurn);
-  });
+  const unsigned most = largestGang();
+  for (u32 waiting = live_; waiting != 0;) {
+    const u32 gang = gangOf(waiting, most);
+    waiting &= ~gang;
+    if (waveAt(std::countr_zero(gang)).state != WaveState::Running) continue;
+    anyRan = true;
+    takeTurn(gang, nextSearch_ < kFirstSearch ? kShortTurn : kTurn);
+  }
   if (live_ == 0) return Status::Finished;
   if (!anyRan) throw endlessFault("deadlock: every wave waits at a barrier that not all have signalled", {});
   if (executed_ > dispatch_.settings.instructionBudget) {
@@ -155,70 +230,12 @@ Workgroup::Status Workgroup::giveTurns() {
   return Status::Running;
 }
 
-// While memory stays the same, a wave's future follows from its own registers. So a wave that returns to an
-// earlier state will do so for ever, and a wave that waits at a barrier for it will never go on.
-bool Workgroup::repeatsForever() {
-  const u32 watched = live_;
-  std::vector<WaveSnapshot> snapshots(waves_.size());
-  const auto setWatched = [&](bool on) {
-    forEachLane(live_, [&](unsigned index) {
-      waves_[index]->wave.watched = on;
-      waves_[index]->wave.changedMemory = false;
-    });
-  };
-  forEachLane(watched, [&](unsigned index) { snapshots[index] = WaveSnapshot(waves_[index]->wave); });
-  setWatched(true);
-
-  const u64 end = executed_ + std::max<u64>(executed_ / kSearchShare, kShortestSearch);
-  u32 repeated = 0;
-  u32 reachesBarriers = 0;
-  bool changed = false;
-  bool anyRan = true;
-  while (!changed && anyRan && repeated != watched && executed_ < end) {
-    anyRan = false;
-    forEachLane(watched & (~repeated | reachesBarriers), [&](unsigned index) {
-      if (changed || waves_[index]->wave.state != WaveState::Running) return;
-      const u32 bit = 1U << index;
-      const auto barrierBefore = std::pair(signalled_, barriers_);
-      runWave(index, 1);
-      anyRan = true;
-      changed = live_ != watched || waves_[index]->wave.changedMemory;
-      if (barrierBefore != std::pair(signalled_, barriers_)) reachesBarriers |= bit;
-      if (!changed && snapshots[index].matches(waves_[index]->wave)) repeated |= bit;
-    });
-  }
-  setWatched(false);
-  return !changed && repeated != 0 && (!anyRan || repeated == watched);
-}
-
 std::string Workgroup::describe() const {
   return fmt::format("workgroup ({}, {}, {}) of {}", id_[0], id_[1], id_[2], dispatch_.kernel.name);
 }
 
 std::string Workgroup::describe(const Wave& wave) const {
   return fmt::format("wave {} of {}", wave.indexInGroup, describe());
-}
-
-Fault Workgroup::stallFault() const {
-  return endlessFault("endless loop: the wave keeps returning here with the same registers and memory", {});
-}
-
-Fault Workgroup::endlessFault(std::string message, std::string fix) const {
-  Fault fault{Outcome::Endless, {.rule = "endless", .message = std::move(message), .fix = std::move(fix)}};
-  Diagnostic& diagnostic = fault.diagnostic;
-  const Wave* previous = nullptr;
-  forEachLane(live_, [&](unsigned index) {
-    const Wave& wave = waves_[index]->wave;
-    if (previous != nullptr && previous->next == wave.next && previous->state == wave.state) return;
-    previous = &wave;
-    constexpr u64 kBarrierBytes = 4;
-    const bool waiting = wave.state == WaveState::AtBarrier;
-    const SourcePlace place = dispatch_.object.place(wave.next->address - (waiting ? kBarrierBytes : 0));
-    if (!diagnostic.place && !waiting) diagnostic.place = place;
-    diagnostic.notes.push_back({place, describe(wave) + (waiting ? " waits at this barrier" : " is here")});
-  });
-  if (!diagnostic.place) diagnostic.place = diagnostic.notes.front().place;
-  return fault;
 }
 
 }  // namespace gcnkit::emu

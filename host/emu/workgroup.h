@@ -15,7 +15,8 @@ namespace checks {
 class GroupChecks;
 }
 
-// The waves of one workgroup, taking turns on one host thread. An object serves many groups in turn.
+// The waves of one workgroup, taking turns on one host thread, alone or in gangs. An object serves many
+// groups in turn.
 class Workgroup {
  public:
   enum class Status {
@@ -56,7 +57,11 @@ class Workgroup {
 
   Status giveTurns();
   void startWave(unsigned index);
-  void runWave(unsigned index, i64 instructions);
+  Wave& waveAt(unsigned index) const;
+  unsigned largestGang() const;
+  u32 gangOf(u32 candidates, unsigned most);
+  i64 runGang(u32 members, i64 instructions);
+  void takeTurn(u32 members, i64 instructions);
   void completeBarrierIfDue();
   bool repeatsForever();
   Fault endlessFault(std::string message, std::string fix) const;
@@ -69,8 +74,9 @@ class Workgroup {
   std::unique_ptr<checks::GroupChecks> checks_;  // may be null
 
   // A wave has storage only from its first turn to its end, so groups with no barrier stay in the cache.
-  std::vector<std::unique_ptr<Storage>> waves_;
-  std::vector<std::unique_ptr<Storage>> spare_;
+  std::unique_ptr<Storage[]> storage_;
+  std::vector<Storage*> waves_;
+  std::vector<Storage*> spare_;
   // A bit for each wave.
   u32 live_ = 0;
   u32 signalled_ = 0;

@@ -50,10 +50,18 @@ void runSite(Wave& wave, const Site& site) {
 // Out of line, so that the guard saves no registers.
 [[gnu::noinline]] void markedStep(Wave& wave, const Step* step) {
   const Segment& segment = *payloadOf<const Segment*>(step);
-  if (!wave.checks->followed && segment.usage.applyIfClean(wave, wave.checks->registers)) {
+  bool clean = !wave.checks->followed;
+  forGang(wave, [&](Wave& member) {
+    clean = clean && segment.usage.applyIfClean(member, member.checks->registers);
+  });
+  if (clean) {
     step = stepAfter<const Segment*>(step);
   } else {
-    runSingly(wave, segment);
+    forGang(wave, [&](Wave& member) {
+      Wave* rest = std::exchange(member.nextInGang, nullptr);
+      runSingly(member, segment);
+      member.nextInGang = rest;
+    });
     step += segment.steps;
   }
   [[clang::musttail]] return step->run(wave, step);
@@ -62,10 +70,14 @@ void runSite(Wave& wave, const Site& site) {
 template <bool kCounts>
 void guardStep(Wave& wave, const Step* step) {
   const Segment& segment = *payloadOf<const Segment*>(step);
-  WaveChecks& checks = *wave.checks;
-  checks.segment = &segment;
-  if constexpr (kCounts) checks.counts.advance(segment.counts);
-  if (checks.followed || segment.usage.mayTouchMarks(checks.registers)) [[unlikely]] {
+  bool marked = wave.checks->followed;
+  forGang(wave, [&](Wave& member) {
+    WaveChecks& checks = *member.checks;
+    checks.segment = &segment;
+    if constexpr (kCounts) checks.counts.advance(segment.counts);
+    marked |= segment.usage.mayTouchMarks(checks.registers);
+  });
+  if (marked) [[unlikely]] {
     [[clang::musttail]] return markedStep(wave, step);
   }
   step = stepAfter<const Segment*>(step);

@@ -27,6 +27,8 @@ class Engines {
   // groups that have started. Compiles the kernel if what is left of the launch will pay for that.
   void promoteIfLong(Dispatch& dispatch, std::uint64_t executed, double started);
 
+  bool isNative() const { return isNative_; }
+
  private:
   void compileNatively(Dispatch& dispatch);
 

@@ -112,12 +112,10 @@ template <unsigned kUniforms, class Result, class... Parameters, std::size_t... 
             Reader<Parameters, (kUniforms >> kIndices & 1) != 0>(wave, operands.arguments[kIndices])...);
 }
 
-template <auto kFunction, unsigned kUniforms>
-[[gnu::flatten]] void hotStep(Wave& wave, const Step* step) {
+template <auto kFunction, unsigned kUniforms, unsigned kCount>
+[[gnu::always_inline]] inline void runWave(Wave& wave, const HotOperands<kCount>& operands) {
   constexpr isa::Signature kSignature = isa::signatureOf(kFunction);
-  constexpr unsigned kCount = kSignature.count;
   constexpr unsigned kCarry = kSignature.writesFlag ? parametersWith(kSignature, isa::Role::Flag) : 0;
-  const auto& operands = payloadOf<HotOperands<kCount>>(step);
   if constexpr (kCarry != 0) {
     // In pointer arithmetic all lanes mostly carry alike. Branching on that lets the CPU go on before the
     // carries are known.
@@ -127,17 +125,18 @@ template <auto kFunction, unsigned kUniforms>
       run<kUniforms | kCarry>(kFunction, std::make_index_sequence<kCount>(), wave, known);
     };
     const u64 carries = wave.mask(operands.arguments[std::countr_zero(kCarry)].low);
-    if (carries == 0) {
-      runWith(false);
-    } else if (carries == wave.allLanes) {
-      runWith(true);
-    } else {
-      run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
-    }
-  } else {
-    run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+    if (carries == 0) return runWith(false);
+    if (carries == wave.allLanes) return runWith(true);
   }
-  step = stepAfter<HotOperands<kCount>>(step);
+  run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+}
+
+template <auto kFunction, unsigned kUniforms>
+[[gnu::flatten]] void hotStep(Wave& wave, const Step* step) {
+  using Operands = HotOperands<isa::signatureOf(kFunction).count>;
+  forGang(wave, [operands = payloadOf<Operands>(step)](Wave& member)
+                    __attribute__((always_inline)) { runWave<kFunction, kUniforms>(member, operands); });
+  step = stepAfter<Operands>(step);
   [[clang::musttail]] return step->run(wave, step);
 }
 
