@@ -75,6 +75,19 @@ std::vector<std::string> summaryOf(const LaunchResult& result) {
   return lines;
 }
 
+// The waves of a second group run in gangs, and must give the first one's reports again.
+void expectDoubled(LaunchResult oneGroup, LaunchResult twoGroups) {
+  const bool races = std::ranges::count(oneGroup.diagnostics, "lds-race", &Diagnostic::rule) != 0;
+  for (LaunchResult* result : {&oneGroup, &twoGroups}) {
+    // One is about the launch, and what a racing load finds depends on the order of the waves.
+    std::erase_if(result->diagnostics, [&](const Diagnostic& diagnostic) {
+      return diagnostic.rule == "group-size" || (races && diagnostic.rule == "unwritten");
+    });
+  }
+  for (Diagnostic& diagnostic : oneGroup.diagnostics) diagnostic.count *= 2;
+  EXPECT_EQ(summaryOf(twoGroups), summaryOf(oneGroup));
+}
+
 // A case marks the line that calls one of the prelude's macros.
 void keepOutermostLines(Diagnostic& diagnostic) {
   const auto trim = [](std::optional<SourcePlace>& place) {
@@ -132,6 +145,11 @@ void runBatch(const AssemblyOptions& options, unsigned waveSize, bool compiled =
     const LaunchResult followed = run(device, *module, kernel, one, emu::Checks::All, &follower);
     EXPECT_EQ(summaryOf(followed), summaryOf(result));
     EXPECT_TRUE(stops || follower.instructions == result.instructions);
+
+    if (stops || numberOf(one, "groups", 1) != 1 || one.options.contains("global-races")) continue;
+    Case twice = one;
+    twice.options.insert("groups=2");
+    expectDoubled(result, run(device, *module, kernel, twice, emu::Checks::All));
   }
 }
 
