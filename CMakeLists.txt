@@ -9,10 +9,8 @@ include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(layer target object isa check emu hip harness snippet cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/host/${layer}/CMakeLists.txt)
-    add_subdirectory(host/${layer})
-  endif()
+foreach(layer target support object isa check emu hip harness snippet cli)
+  add_subdirectory(host/${layer})
 endforeach()
 
 include(cmake/Install.cmake)

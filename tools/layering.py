@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-LAYERS = ["target", "object", "isa", "check", "emu", "hip", "harness", "snippet", "cli"]
+LAYERS = ["target", "support", "object", "isa", "check", "emu", "hip", "harness", "snippet", "cli"]
 # These must work on a real card, where there is no emulator.
 HIDDEN = {"harness": "emu", "snippet": "emu"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')

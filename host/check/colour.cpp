@@ -3,18 +3,14 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include "support/text.h"
 
 namespace gcnkit {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 bool takesColour(std::FILE* stream) {
-  return isatty(fileno(stream)) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return isatty(fileno(stream)) != 0 && environmentVariable("NO_COLOR").empty() &&
+         environmentVariable("TERM") != "dumb";
 }
 
 std::string paintSeverity(std::string_view line) {

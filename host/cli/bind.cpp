@@ -10,8 +10,7 @@
 #include "cli/source_options.h"
 #include "hip/environment.h"
 #include "object/needs.h"
-#include "object/read_file.h"
-#include "object/write_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

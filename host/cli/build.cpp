@@ -5,8 +5,7 @@
 #include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/source_options.h"
-#include "object/read_file.h"
-#include "object/write_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -65,7 +64,7 @@ class Build : public Command {
     const Assembled assembled = assemble(source_, options);
     printMessages(assembled.warnings);
     if (!depfile_.empty()) writeFile(depfile_, dependencyRule(output_, assembled.inputs));
-    if (output_ != "/dev/null") writeFile(output_, asText(assembled.codeObject));
+    writeFile(output_, asText(assembled.codeObject));
     return kFine;
   }
 

@@ -16,6 +16,7 @@
 #include "cli/source_options.h"
 #include "hip/environment.h"
 #include "object/needs.h"
+#include "support/text.h"
 #include "target/generic.h"
 #include "target/input_error.h"
 
@@ -23,10 +24,6 @@ namespace gcnkit::cli {
 namespace {
 
 using Bytes = std::span<const std::byte>;
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::shared_ptr<const CodeObject> parse(Bytes bytes, const std::string& name, const Target* device) {
   return CodeObject::parse({bytes.begin(), bytes.end()}, name, device);

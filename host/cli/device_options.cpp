@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "hip/environment.h"
-#include "hip/trace_settings.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -15,15 +14,12 @@ void DeviceOptions::declare(Options& options, const char* archHelp, const char* 
   options.optional("--arch", "TARGET", arch_, archHelp);
   options.optional("--device", "emu|gpu|auto", device_,
                    "The emulator (default), a card, or a card if one fits");
-  options.optional("--threads", "N", threads_, "Host threads for the emulator (default: one for each CPU)");
-  options.optional("--checks", "all|bounds", checks_, "Which run-time checks are on (default: all)");
-  options.optional("--engine", "interp|native|cuda", engine_,
-                   "Interpret kernels, or compile them for the CPU or an NVIDIA card");
-  options.flag("--global-races", globalRaces_, "Also look for races between workgroups (slow)");
-  options.optional("--max-instructions", "N", budget_, "Stop a workgroup after this many instructions");
-  options.optional("--allow", "RULES", allowed_, "A comma list of checker rules to waive everywhere");
   options.flag("--json", json_, jsonHelp);
-  trace_.declare(options);
+  for (std::size_t at = 0; at < settings_.size(); ++at) {
+    const auto& [option, variable, valueName, help] = hip::kSettings[at];
+    valueName != nullptr ? options.optional(option, valueName, settings_[at].value, help)
+                         : options.flag(option, settings_[at].flag, help);
+  }
 }
 
 void DeviceOptions::exportSettings() const {
@@ -34,17 +30,13 @@ void DeviceOptions::exportSettings() const {
     if (!value.empty()) setenv(name, value.c_str(), 1);
   };
   setIfGiven(hip::kArchVariable, arch_);
-  setIfGiven(hip::kThreadsVariable, threads_);
-  setIfGiven(hip::kChecksVariable, checks_);
-  setIfGiven(hip::kEngineVariable, engine_);
-  setIfGiven(hip::kGlobalRacesVariable, globalRaces_ ? "1" : "");
-  setIfGiven(hip::kBudgetVariable, budget_);
-  setIfGiven(kAllowVariable, allowed_);
   setIfGiven(hip::kJsonVariable, json_ ? "1" : "");
-  trace_.exportSettings();
+  for (std::size_t at = 0; at < settings_.size(); ++at)
+    setIfGiven(hip::kSettings[at].variable, settings_[at].flag ? "1" : settings_[at].value);
   // Read as the runtime will, so that a bad value is refused before anything starts.
   hip::targetsFromEnvironment();
   hip::settingsFromEnvironment();
+  hip::traceFromEnvironment();
 }
 
 std::vector<TargetId> DeviceOptions::targets() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -7,7 +8,7 @@
 
 #include "cli/command_line.h"
 #include "cli/runtimes.h"
-#include "cli/trace_options.h"
+#include "hip/settings.h"
 #include "target/target.h"
 
 namespace gcnkit::cli {
@@ -31,14 +32,12 @@ class DeviceOptions {
 
   std::string arch_;
   std::string device_ = "emu";
-  std::string threads_;
-  std::string checks_;
-  std::string engine_;
-  std::string budget_;
-  std::string allowed_;
-  bool globalRaces_ = false;
   bool json_ = false;
-  TraceOptions trace_;
+  struct Given {
+    std::string value;
+    bool flag = false;
+  };
+  std::array<Given, std::size(hip::kSettings)> settings_;
 };
 
 // The target ids, with ", " between them.

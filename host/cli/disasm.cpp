@@ -7,10 +7,11 @@
 #include "cli/commands.h"
 #include "cli/disasm/source.h"
 #include "cli/input_file.h"
-#include "cli/launch/numbers.h"
 #include "cli/progress.h"
 #include "cli/source_options.h"
 #include "hip/environment.h"
+#include "support/counts.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -107,8 +108,7 @@ class Disasm : public Command {
 
   static void list(unsigned number, std::string_view id, Bytes bytes) {
     const std::size_t kernels = Layout(bytes).descriptors.size();
-    fmt::print("{:>4}  {:<24}{:>10} bytes{:>6} kernel{}\n", number, id, bytes.size(), kernels,
-               kernels == 1 ? "" : "s");
+    fmt::print("{:>4}  {:<24}{:>10} bytes  {}\n", number, id, bytes.size(), counted(kernels, "kernel"));
   }
 
   void write(unsigned number, Bytes bytes, bool oneOfSeveral) const {

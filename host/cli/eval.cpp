@@ -7,10 +7,9 @@
 #include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/eval/answer.h"
-#include "cli/launch/numbers.h"
-#include "cli/launch/target_groups.h"
 #include "cli/progress.h"
 #include "cli/source_options.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -26,19 +25,6 @@ std::string linesOf(std::string text) {
     lines.append(line) += '\n';
   }
   return lines;
-}
-
-std::vector<unsigned> parseLanes(std::string_view list) {
-  std::vector<unsigned> lanes;
-  if (list.empty()) return lanes;
-  for (const std::string_view range : splitAt(list, ',')) {
-    const std::size_t dash = range.find('-');
-    const unsigned first = parseCount(range.substr(0, dash), 0, 63, "a lane");
-    const unsigned last =
-        dash == range.npos ? first : parseCount(range.substr(dash + 1), first, 63, "the last lane");
-    for (unsigned lane = first; lane <= last; ++lane) lanes.push_back(lane);
-  }
-  return lanes;
 }
 
 class Eval : public Command {
@@ -66,7 +52,9 @@ class Eval : public Command {
   int run() override {
     question_.text = linesOf(question_.text);
     if (!format_.empty()) question_.format = Format::parse(format_);
-    const std::vector<unsigned> lanes = parseLanes(lanes_);
+    const std::vector<CountRange> lanes = readRanges(lanes_, 63);
+    if (lanes.empty())
+      throw InputError(fmt::format("--lanes takes lanes from 0 to 63, as in 0-3,17, not '{}'", lanes_));
     const Devices devices(device_, device_.targets());
     const std::vector<Answer> groups = answers(devices);
     if (groups.size() == 1 && !groups.front().rejection.empty()) refuse(groups.front());
@@ -129,7 +117,7 @@ class Eval : public Command {
 
   Question question_;
   std::string format_;
-  std::string lanes_;
+  std::string lanes_ = "0-63";
   SourceOptions source_;
   DeviceOptions device_;
 };

@@ -4,8 +4,8 @@
 #include "cli/device_options.h"
 #include "cli/process.h"
 #include "cli/runtimes.h"
-#include "hip/environment.h"
-#include "object/clang.h"
+#include "hip/settings.h"
+#include "support/scratch_folder.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

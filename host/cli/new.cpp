@@ -6,10 +6,10 @@
 
 #include "cli/commands.h"
 #include "object/assembler.h"
-#include "object/clang.h"
 #include "object/code_object.h"
 #include "object/toolchain.h"
-#include "object/write_file.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

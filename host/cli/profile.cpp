@@ -6,7 +6,7 @@
 #include "cli/launch/launch_options.h"
 #include "cli/progress.h"
 #include "hip/queries.h"
-#include "object/write_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

@@ -1,13 +1,15 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/launch/launch_options.h"
 #include "cli/launch/run_report.h"
-#include "cli/launch/target_groups.h"
 #include "cli/progress.h"
 #include "harness/replay.h"
-#include "object/write_file.h"
+#include "support/files.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -28,7 +30,7 @@ class Runs {
     const bool ran = report.built && report.result.failure.empty();
     if (ran) examine(report);
     if (ran && launch_.devices.emulated() && (quick || !plan_.origins.empty())) findOrigins(index, report);
-    groups_.add(report.target, json_ ? renderJson(report, launch_, plan_) : renderText(report, plan_));
+    addToGroup(report.target, json_ ? renderJson(report, launch_, plan_) : renderText(report, plan_));
 
     if (description_.empty()) description_ = report.result.description;
     if (!report.built && report.unmetNeeds.empty()) raise(kBadInput);
@@ -38,7 +40,7 @@ class Runs {
 
   void print() const {
     if (!json_) fmt::print("{}\n", description_);
-    for (const auto& [text, targets] : groups_.groups()) {
+    for (const auto& [text, targets] : groups_) {
       if (!json_)
         fmt::print("{} on {}\n", paint(stdout, Colour::Bold, listTargets(targets)), launch_.devices.name());
       fmt::print("{}", json_ ? text : indented(text));
@@ -60,6 +62,17 @@ class Runs {
   int status() const { return status_; }
 
  private:
+  // Targets of which there is the same to say.
+  struct Group {
+    std::string text;
+    std::vector<TargetId> targets;
+  };
+
+  void addToGroup(const TargetId& target, std::string text) {
+    const auto same = std::ranges::find(groups_, text, &Group::text);
+    (same != groups_.end() ? *same : groups_.emplace_back(std::move(text))).targets.push_back(target);
+  }
+
   void raise(int status) { status_ = std::max(status_, status); }
 
   void examine(TargetReport& report) {
@@ -115,7 +128,7 @@ class Runs {
   const Launch& launch_;
   const OutputPlan& plan_;
   bool json_;
-  TargetGroups groups_;
+  std::vector<Group> groups_;
   std::string description_;
   TargetReport first_;
   std::size_t ran_ = 0;

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "cli/cpu_level.h"
-#include "hip/environment.h"
 #include "hip/sonames/redirect.h"
 #include "object/toolchain.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -74,7 +74,7 @@ void explainMissingCard(HipRuntime& rocm) {
 // The entries of a colon-separated variable, less what an outer `gcnkit exec` put there.
 std::vector<std::string> foreignEntries(const char* name) {
   llvm::SmallVector<llvm::StringRef> entries;
-  if (!hip::variable(name).empty()) llvm::StringRef(hip::variable(name)).split(entries, ':');
+  if (!environmentVariable(name).empty()) llvm::StringRef(environmentVariable(name)).split(entries, ':');
   std::vector<std::string> kept;
   for (const llvm::StringRef entry : entries) {
     if (!entry.ends_with(hip::kRedirectLibrary) && entry != hip::kTlsTunable &&
@@ -95,7 +95,7 @@ void setEntries(const char* name, const std::string& first = {}) {
 
 HipRuntime probeRocm() {
   std::vector<fs::path> folders{"/opt/rocm/lib", GCNKIT_ROCM_FOLDER};
-  if (const fs::path root = hip::variable("ROCM_PATH"); !root.empty()) {
+  if (const fs::path root = environmentVariable("ROCM_PATH"); !root.empty()) {
     folders.insert(folders.begin(), fs::absolute(root / "lib"));
   }
   for (const fs::path& folder : folders) {

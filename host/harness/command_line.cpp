@@ -4,18 +4,14 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "harness/object_cache.h"
+#include "hip/settings.h"
 #include "object/toolchain.h"
+#include "support/counts.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
 namespace {
-
-std::string shellWord(llvm::StringRef word) {
-  if (llvm::all_of(word, [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_-+=:./").contains(c); })) {
-    return word.str();
-  }
-  return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
-}
 
 std::string programWord(const std::filesystem::path& program) {
   const std::string near = program.lexically_proximate(std::filesystem::current_path()).string();
@@ -25,9 +21,7 @@ std::string programWord(const std::filesystem::path& program) {
 
 void applyOption(RunOptions& options, llvm::StringRef name, llvm::StringRef value) {
   if (name == "--seed") {
-    if (value.getAsInteger(10, options.seed)) {
-      throw InputError(fmt::format("--seed takes a whole number, not '{}'", value.str()));
-    }
+    options.seed = parseCount(value, 0, UINT64_MAX, name);
   } else if (name == "--wave") {
     if (value != "32" && value != "64")
       throw InputError(fmt::format("--wave is 32 or 64, not '{}'", value.str()));
@@ -80,8 +74,15 @@ RunOptions parseOptions(std::span<char* const> words) {
 std::string repeatCommand(const std::string& test, const Platform& platform, const RunOptions& options) {
   std::string command;
   if (platform.emulated) {
-    command = fmt::format("{} exec --arch {} -- ", programWord(gcnkitRoot() / "bin/gcnkit"),
+    command = fmt::format("{} exec --arch {} ", programWord(gcnkitRoot() / "bin/gcnkit"),
                           shellWord(platform.target.text()));
+    for (const hip::Setting& setting : hip::kSettings) {
+      const std::string_view value = environmentVariable(setting.variable);
+      if (setting.valueName == nullptr && value == "1") command += fmt::format("{} ", setting.option);
+      if (setting.valueName != nullptr && !value.empty())
+        command += fmt::format("{} {} ", setting.option, shellWord(value));
+    }
+    command += "-- ";
   }
   command += fmt::format("{} --gtest_filter={} --seed {}", programWord(programPath()), shellWord(test),
                          options.seed);

@@ -1,17 +1,17 @@
 // The matrix as a terminal's table, as Markdown and as JSON.
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 
+#include "check/json_text.h"
 #include "harness/matrix.h"
+#include "support/table.h"
 
 namespace gcnkit {
 namespace {
 
 using enum Matrix::Verdict;
-using Line = std::vector<std::string>;
 
 constexpr std::size_t kTerminalWidth = 120;
 
@@ -28,7 +28,7 @@ KernelCounts totalOf(const Matrix::Cell& cell) {
 
 // The words of the two tables. A reason is too long for a cell, which has the number of a note instead.
 struct Table {
-  std::vector<Line> lines;
+  std::vector<Row> lines;
   std::vector<std::string> notes;
 
   explicit Table(const Matrix& matrix) : lines(1, {"name"}) {
@@ -67,13 +67,9 @@ std::string summaryOf(const Matrix& matrix) {
       llvm::join(devices, " and "), matrix.count(Passed), matrix.count(Failed), matrix.count(NotOnTarget));
 }
 
-std::string indented(llvm::StringRef text) { return llvm::join(llvm::split(text, '\n'), "\n    "); }
+std::string hanging(llvm::StringRef text) { return llvm::join(llvm::split(text, '\n'), "\n    "); }
 
-std::string markdownLine(const Line& line) { return "| " + llvm::join(line, " | ") + " |\n"; }
-
-std::string asUtf8(const std::string& text) {
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-}
+std::string markdownLine(const Row& line) { return "| " + llvm::join(line, " | ") + " |\n"; }
 
 void writeCounts(llvm::json::OStream& json, const KernelCounts& counts) {
   json.attribute("instructions", counts.instructions);
@@ -84,20 +80,21 @@ void writeCounts(llvm::json::OStream& json, const KernelCounts& counts) {
 
 void writeCell(llvm::json::OStream& json, const Matrix::Row& row, const Platform& platform,
                const Matrix::Cell& cell) {
-  json.attribute("name", asUtf8(row.name));
-  json.attribute("source", asUtf8(row.source));
+  json.attribute("name", jsonText(row.name));
+  json.attribute("source", jsonText(row.source.string()));
   json.attribute("target", platform.target.text());
   json.attribute("wave_size", platform.waveSize);
-  json.attribute("device", asUtf8(platform.deviceName));
+  json.attribute("device", jsonText(platform.deviceName));
   json.attribute("result", cell.verdict == Passed   ? "passed"
                            : cell.verdict == Failed ? "failed"
                                                     : "not on this target");
-  if (cell.verdict != Passed) json.attribute("reason", asUtf8(cell.reason));
+  if (cell.verdict != Passed) json.attribute("reason", jsonText(cell.reason));
   if (cell.kernels.empty()) return;
   writeCounts(json, totalOf(cell));
   json.attributeObject("kernels", [&] {
     for (const KernelCounts& kernel : cell.kernels)
-      json.attributeObject(asUtf8(kernel.name), [&] { writeCounts(json, kernel); });
+      json.attributeObject(jsonText(kernel.name).getAsString().value_or(""),
+                           [&] { writeCounts(json, kernel); });
   });
 }
 
@@ -105,52 +102,51 @@ void writeCell(llvm::json::OStream& json, const Matrix::Row& row, const Platform
 
 std::string renderText(const Matrix& matrix) {
   const Table table(matrix);
-  std::vector<std::size_t> widths(table.lines[0].size());
-  for (const Line& line : table.lines) {
-    for (std::size_t at = 0; at < widths.size(); ++at) widths[at] = std::max(widths[at], line[at].size() + 2);
-  }
+  const std::vector<std::size_t> widths = columnWidths(table.lines);
   std::string text;
   // In bands of the columns that fit.
-  for (std::size_t first = 1, end = 1; first < widths.size(); first = end) {
-    std::size_t used = widths[0] + widths[end++];
-    while (end < widths.size() && used + widths[end] <= kTerminalWidth) used += widths[end++];
-    for (const Line& line : table.lines) {
-      std::string words = fmt::format("{:<{}}", line[0], widths[0]);
-      for (std::size_t at = first; at < end; ++at) words += fmt::format("{:<{}}", line[at], widths[at]);
-      text += llvm::StringRef(words).rtrim().str() + "\n";
-    }
-    text += "\n";
+  for (std::size_t next = 1; next < widths.size();) {
+    std::vector<Row> band(table.lines.size());
+    std::size_t used = 0;
+    const auto add = [&](std::size_t column) {
+      for (std::size_t at = 0; at < band.size(); ++at) band[at].push_back(table.lines[at][column]);
+      used += widths[column] + 2;
+    };
+    add(0);
+    do add(next++);
+    while (next < widths.size() && used + widths[next] + 2 <= kTerminalWidth);
+    text += formatTable(band) + "\n";
   }
   for (std::size_t at = 0; at < table.notes.size(); ++at)
-    text += fmt::format("[{}] {}\n", at + 1, indented(table.notes[at]));
+    text += fmt::format("[{}] {}\n", at + 1, hanging(table.notes[at]));
   return text + summaryOf(matrix);
 }
 
 std::string renderMarkdown(const Matrix& matrix) {
   const Table table(matrix);
   std::string text = "# Idiom matrix\n\n" + summaryOf(matrix) + "\n" + markdownLine(table.lines[0]) +
-                     markdownLine(Line(table.lines[0].size(), "---"));
+                     markdownLine(Row(table.lines[0].size(), "---"));
   for (std::size_t at = 1; at < table.lines.size(); ++at) text += markdownLine(table.lines[at]);
   text += "\n";
   // As a block of code, so that nothing in a message is read as markup.
   for (std::size_t at = 0; at < table.notes.size(); ++at)
-    text += fmt::format("    [{}] {}\n", at + 1, indented(table.notes[at]));
+    text += fmt::format("    [{}] {}\n", at + 1, hanging(table.notes[at]));
   return text;
 }
 
 std::string renderJson(const Matrix& matrix) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream, 2);
-  json.array([&] {
-    for (const Matrix::Row& row : matrix.rows) {
-      for (std::size_t at = 0; at < row.cells.size(); ++at) {
-        if (row.cells[at].verdict != NotRun)
-          json.object([&] { writeCell(json, row, matrix.columns[at], row.cells[at]); });
-      }
-    }
-  });
-  return text + "\n";
+  return jsonOf(
+      [&](llvm::json::OStream& json) {
+        json.array([&] {
+          for (const Matrix::Row& row : matrix.rows) {
+            for (std::size_t at = 0; at < row.cells.size(); ++at) {
+              if (row.cells[at].verdict != NotRun)
+                json.object([&] { writeCell(json, row, matrix.columns[at], row.cells[at]); });
+            }
+          }
+        });
+      },
+      2);
 }
 
 }  // namespace gcnkit

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "harness/matrix.h"
-#include "object/write_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

@@ -6,10 +6,9 @@
 
 #include <set>
 
-#include "object/read_file.h"
 #include "object/source_text.h"
 #include "object/toolchain.h"
-#include "object/write_file.h"
+#include "support/files.h"
 
 namespace gcnkit {
 namespace {

@@ -12,7 +12,8 @@
 #include "harness/hip_call.h"
 #include "harness/modules.h"
 #include "harness/print_format.h"
-#include "object/read_file.h"
+#include "support/files.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -127,8 +128,7 @@ void report(const Module& module, const Drained& printed, const Drained& failed)
   const Sites sites(*module.codeObject);
   show(printed, sites);
   if (failed.asked == 0) return;
-  std::string message =
-      fmt::format("an assertion failed in {} lane{}:\n", failed.asked, failed.asked == 1 ? "" : "s");
+  std::string message = fmt::format("an assertion failed in {}:\n", counted(failed.asked, "lane"));
   for (const Record& record :
        std::span(failed.records).first(std::min(kFailuresShown, failed.records.size()))) {
     const std::string text = sites.text(record);

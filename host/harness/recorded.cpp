@@ -5,7 +5,7 @@
 #include <set>
 
 #include "harness/run.h"
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "support/table.h"
+
 namespace gcnkit {
 namespace {
-
-using Row = std::vector<std::string>;
 
 std::string verdict(const Tally& tally) {
   if (tally.failed != 0) return "FAILED";
@@ -40,18 +40,7 @@ std::string renderTable(const std::vector<Tally>& tallies) {
   for (const Tally& tally : tallies) {
     if (tally.passed + tally.failed != 0 || !tally.skipReason.empty()) rows.push_back(cellsOf(tally, timed));
   }
-  if (rows.size() == 1) return {};
-
-  std::vector<std::size_t> widths(rows[0].size() - 1);
-  for (const Row& row : rows) {
-    for (std::size_t at = 0; at < widths.size(); ++at) widths[at] = std::max(widths[at], row[at].size());
-  }
-  std::string table;
-  for (const Row& row : rows) {
-    for (std::size_t at = 0; at < widths.size(); ++at) table += fmt::format("{:<{}}  ", row[at], widths[at]);
-    table += row.back() + "\n";
-  }
-  return table;
+  return rows.size() == 1 ? "" : formatTable(rows);
 }
 
 }  // namespace gcnkit

@@ -1,8 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Hip.cmake)
 
 # What the command shares with the runtime.
-add_library(gcnkit_hip_environment STATIC environment.cpp trace_settings.cpp)
-target_link_libraries(gcnkit_hip_environment PUBLIC gcnkit_target)
+add_library(gcnkit_hip_environment STATIC environment.cpp)
+target_link_libraries(gcnkit_hip_environment PUBLIC gcnkit_support)
 
 # All that is made below lands in one private folder, and finds the rest beside itself.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gcnkit)
@@ -18,7 +18,7 @@ add_custom_command(OUTPUT ${lists} COMMAND Python3::Interpreter ${write_lists} $
 
 # libgcnkit-hip.so, the emulator. It serves every version of HIP.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp services/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(environment|trace_settings)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/environment\\.cpp$")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(gcnkit_amdhip64 SHARED ${sources} ${generated}/table.c)
 target_link_libraries(gcnkit_amdhip64 PRIVATE gcnkit_emu gcnkit_check gcnkit_hip_environment gcnkit_hip_headers)

@@ -9,10 +9,11 @@
 #include <utility>
 
 #include "check/colour.h"
-#include "hip/environment.h"
 #include "hip/observers.h"
 #include "hip/queries.h"
 #include "hip/runtime.h"
+#include "hip/settings.h"
+#include "support/text.h"
 
 namespace gcnkit::hip {
 namespace {
@@ -25,7 +26,8 @@ thread_local std::size_t checkerErrors = 0;
 
 void report(const Diagnostic& diagnostic) {
   if (isQuiet()) return;
-  const std::string text = variable(kJsonVariable) == "1" ? renderJson(diagnostic) : render(diagnostic);
+  const std::string text =
+      environmentVariable(kJsonVariable) == "1" ? renderJson(diagnostic) : render(diagnostic);
   printMessages(text);
 }
 

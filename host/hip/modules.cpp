@@ -10,7 +10,7 @@
 
 #include "object/bundle.h"
 #include "object/elf_file.h"
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 using namespace gcnkit;

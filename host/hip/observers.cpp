@@ -3,9 +3,10 @@
 #include <atomic>
 
 #include "emu/observers/store_watch.h"
-#include "hip/environment.h"
 #include "hip/queries.h"
 #include "hip/runtime.h"
+#include "hip/settings.h"
+#include "support/text.h"
 
 namespace gcnkit::hip {
 namespace {
@@ -26,7 +27,7 @@ bool isQuiet() { return isQuietNow; }
 LaunchObservers::LaunchObservers(const Kernel& kernel, emu::Settings& settings) {
   const std::optional<emu::TraceFilter>& trace = runtime().trace;
   if (trace && !isQuiet() && (trace->kernel.empty() || trace->kernel == kernel.name))
-    all_.push_back(&tracer_.emplace(*trace, stderr, variable(kJsonVariable) == "1"));
+    all_.push_back(&tracer_.emplace(*trace, stderr, environmentVariable(kJsonVariable) == "1"));
   if (countsReceiver) all_.push_back(&profiler_.emplace());
   if (!all_.empty()) settings.threads = 1;
   if (!storeWatch().isEmpty()) all_.push_back(&storeWatch());

@@ -13,6 +13,10 @@ extern "C" {
 // How many errors the checks have found in this thread's launches. Not every error fails a HIP call.
 std::size_t gcnkitCheckerErrors();
 
+// Reads the variables of settings.h again, but for those of tracing, so that one process can compare
+// settings. No launch may be running. Returns a hipError_t.
+int gcnkitReadSettings();
+
 // From now on, remember which instruction last stores to any of these bytes. A null start forgets them all.
 void gcnkitWatchStores(const void* start, std::size_t bytes);
 // Its source line, lane, wave and workgroup, or "" if no kernel has stored there. The text lasts until this

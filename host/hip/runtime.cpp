@@ -1,7 +1,7 @@
 #include "hip/runtime.h"
 
 #include "hip/environment.h"
-#include "hip/trace_settings.h"
+#include "hip/queries.h"
 #include "target/input_error.h"
 
 namespace gcnkit::hip {
@@ -24,8 +24,8 @@ Runtime* makeRuntime() {
 }  // namespace
 
 Runtime& runtime() {
-  static Runtime* const instance =
-      makeRuntime();  // never destroyed: programs call HIP from their destructors
+  // Never destroyed: programs call HIP from their destructors.
+  static Runtime* const instance = makeRuntime();
   return *instance;
 }
 
@@ -56,7 +56,6 @@ std::optional<Located> locate(const void* pointer) {
 
 }  // namespace gcnkit::hip
 
-// For a benchmark that compares settings in one process. No launch may be running.
-extern "C" [[gnu::visibility("default")]] hipError_t gcnkitReadSettings() {
+int gcnkitReadSettings() {
   return gcnkit::hip::api([] { gcnkit::hip::runtime().settings = gcnkit::hip::settingsFromEnvironment(); });
 }

@@ -1,4 +1,4 @@
-gcnkit_add_layer(object gcnkit_target)
+gcnkit_add_layer(object gcnkit_support)
 gcnkit_use_llvm(gcnkit_object BinaryFormat DebugInfoDWARF Object Support)
 
 set(GCNKIT_CLANG ${CMAKE_C_COMPILER} CACHE FILEPATH "The clang that assembles kernels")

@@ -10,9 +10,9 @@
 #include "object/input_files.h"
 #include "object/instrument.h"
 #include "object/needs.h"
-#include "object/read_file.h"
 #include "object/source_text.h"
 #include "object/toolchain.h"
+#include "support/files.h"
 #include "target/availability.h"
 #include "target/input_error.h"
 

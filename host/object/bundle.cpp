@@ -10,7 +10,8 @@
 #include <utility>
 
 #include "object/elf_file.h"
-#include "object/read_file.h"
+#include "support/files.h"
+#include "support/readable.h"
 #include "target/generic.h"
 #include "target/input_error.h"
 

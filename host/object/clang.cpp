@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
-#include <fstream>
 
 #include "object/toolchain.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -19,12 +19,6 @@ constexpr unsigned kMaxSeconds = 30;
 constexpr unsigned kMaxMemoryMebibytes = 2048;
 constexpr unsigned kMaxFileMebibytes = 256;
 constexpr unsigned kMaxMessageMebibytes = 1;
-
-std::string shellWord(std::string_view text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return word + "'";
-}
 
 std::string whyCutShort(int status, std::string_view messages) {
   const auto says = [&](std::string_view words) { return messages.find(words) != std::string::npos; };
@@ -66,8 +60,10 @@ ClangResult runTool(const std::filesystem::path& tool, const std::vector<std::st
   FILE* pipe = popen(command.c_str(), "re");  // NOLINT(bugprone-command-processor): every word is quoted
   if (pipe == nullptr) throw InputError("cannot start clang: " + std::generic_category().message(errno));
   ClangResult result;
-  result.messages.resize(kMaxMessageMebibytes << 20);
-  result.messages.resize(std::fread(result.messages.data(), 1, result.messages.size(), pipe));
+  std::array<char, 4096> piece{};
+  while (result.messages.size() < kMaxMessageMebibytes << 20 && std::feof(pipe) == 0 &&
+         std::ferror(pipe) == 0)
+    result.messages.append(piece.data(), std::fread(piece.data(), 1, piece.size(), pipe));
   const int status = pclose(pipe);  // if clang has more to say, the closed pipe stops it
 
   if (WIFEXITED(status) && (WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127)) {
@@ -81,29 +77,6 @@ ClangResult runTool(const std::filesystem::path& tool, const std::vector<std::st
 }
 
 }  // namespace
-
-ScratchFolder::ScratchFolder() {
-  std::error_code error;
-  std::string name = std::filesystem::absolute(std::filesystem::temp_directory_path(error) / "gcnkit-XXXXXX");
-  if (!error && mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
-  if (error)
-    throw InputError(fmt::format("cannot make a temporary folder (check TMPDIR): {}", error.message()));
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-std::filesystem::path ScratchFolder::write(const std::filesystem::path& name, std::string_view text) const {
-  std::filesystem::path file = path_ / name;
-  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
-    throw InputError(
-        fmt::format("cannot write {}: {}", file.string(), std::generic_category().message(errno)));
-  }
-  return file;
-}
 
 ClangResult runClang(const std::vector<std::string>& arguments, const ScratchFolder& scratch) {
   return runTool(clangPath(), arguments, scratch);

@@ -4,23 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "support/scratch_folder.h"
+
 namespace gcnkit {
-
-// A private temporary folder, removed with all that it holds.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-  // Returns the new file's path.
-  std::filesystem::path write(const std::filesystem::path& name, std::string_view text) const;
-
- private:
-  std::filesystem::path path_;
-};
 
 struct ClangResult {
   bool succeeded = false;

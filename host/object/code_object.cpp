@@ -12,7 +12,7 @@
 #include "object/elf_file.h"
 #include "object/line_table.h"
 #include "object/metadata.h"
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

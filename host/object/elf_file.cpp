@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "object/read_file.h"
+#include "support/files.h"
+#include "support/readable.h"
 #include "target/availability.h"
 #include "target/input_error.h"
 

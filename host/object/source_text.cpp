@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

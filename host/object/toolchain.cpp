@@ -4,14 +4,14 @@
 #include <link.h>
 #include <llvm/Support/Program.h>
 
-#include <cstdlib>
+#include "support/text.h"
 
 namespace gcnkit {
 
 namespace fs = std::filesystem;
 
 fs::path clangPath() {
-  if (const char* chosen = std::getenv("GCNKIT_CLANG"); chosen != nullptr && *chosen != '\0') return chosen;
+  if (const std::string_view chosen = environmentVariable("GCNKIT_CLANG"); !chosen.empty()) return chosen;
   if (std::error_code missing; fs::exists(GCNKIT_DEFAULT_CLANG, missing)) return GCNKIT_DEFAULT_CLANG;
   const auto onPath = llvm::sys::findProgramByName("clang");
   return onPath ? *onPath : GCNKIT_DEFAULT_CLANG;

@@ -70,7 +70,7 @@ std::string spellName(const Dialect& dialect, const std::string& name) {
   if (name == "scratch") return "s[96:99]";
   if (name == "zero") return target.generation >= Generation::Gfx12 ? "null" : "0";
   if (name.size() > 1 && name[0] == 's' && std::isdigit(name[1])) {
-    const unsigned first = parseCount(name.substr(1), target.sgprs - 2);
+    const unsigned first = parseUpTo(name.substr(1), target.sgprs - 2);
     return wide ? fmt::format("s[{}:{}]", first, first + 1) : name;
   }
   throw InputError(fmt::format("${} is not defined", name));

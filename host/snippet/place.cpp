@@ -21,8 +21,8 @@ constexpr auto kSpecialRegisters =
 // Reads "3" or "[4:7]".
 Place registers(Space space, std::string_view& text, unsigned available) {
   const bool range = consume(text, "[");
-  const unsigned first = parseCount(takeName(text), available - 1);
-  const unsigned last = range && consume(text, ":") ? parseCount(takeName(text), available - 1) : first;
+  const unsigned first = parseUpTo(takeName(text), available - 1);
+  const unsigned last = range && consume(text, ":") ? parseUpTo(takeName(text), available - 1) : first;
   if (last < first || (range && !consume(text, "]"))) throw InputError("a range is written as in v[4:7]");
   return {.space = space, .first = first, .count = last - first + 1, .perLane = space != Space::Sgpr};
 }
@@ -30,10 +30,10 @@ Place registers(Space space, std::string_view& text, unsigned available) {
 // Reads "+16[64]" or "+16[lane]", of which each part is optional.
 Place memory(Space space, std::string_view& text) {
   Place place{.space = space};
-  if (consume(text, "+")) place.first = parseCount(takeName(text), kMaxMemoryBytes);
+  if (consume(text, "+")) place.first = parseUpTo(takeName(text), kMaxMemoryBytes);
   place.perLane = consume(text, "[lane]");
   if (!place.perLane && consume(text, "[")) {
-    place.count = parseCount(takeName(text), kMaxMemoryBytes);
+    place.count = parseUpTo(takeName(text), kMaxMemoryBytes);
     if (place.count == 0 || !consume(text, "]")) throw InputError("a count is written as in buffer[64]");
   }
   return place;
@@ -48,7 +48,7 @@ Place takePlace(std::string_view& text, const Dialect& dialect) {
   }
   if (consume(text, "vcc")) return laneMask(kVcc);
   if (consume(text, "exec")) return laneMask(kExec);
-  if (consume(text, "mask")) return laneMask(parseCount(takeName(text), dialect.target->sgprs - 2));
+  if (consume(text, "mask")) return laneMask(parseUpTo(takeName(text), dialect.target->sgprs - 2));
   if (consume(text, "buffer")) return memory(Space::Buffer, text);
   if (consume(text, "lds")) return memory(Space::Lds, text);
   if (consume(text, "scratch")) return registers(Space::Scratch, text, kVectorRegisters);

@@ -80,7 +80,7 @@ unsigned Snippet::offsetOf(Register reg) const {
 Snippet::Snippet(const Dialect& dialect) : dialect(dialect) { setMode("denorm=keep"); }
 
 void Snippet::setMode(std::string_view setting) {
-  const auto [key, value] = splitAt(setting, "=");
+  const auto [key, value] = divideAt(setting, "=");
   bool known = false;
   for (const ModeKey& mode : kModeKeys) {
     if (!indexOfWord(mode.keys, key)) continue;

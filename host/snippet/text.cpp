@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
+#include "support/counts.h"
 #include "target/input_error.h"
 
 namespace gcnkit::snippet {
@@ -42,7 +42,7 @@ std::optional<unsigned> indexOfWord(std::string_view list, std::string_view word
   return found == all.end() ? std::nullopt : std::optional<unsigned>(found - all.begin());
 }
 
-std::pair<std::string_view, std::string_view> splitAt(std::string_view text, std::string_view mark) {
+std::pair<std::string_view, std::string_view> divideAt(std::string_view text, std::string_view mark) {
   const auto at = text.find(mark);
   if (at == text.npos) throw InputError(fmt::format("missing '{}'", mark));
   return {trim(text.substr(0, at)), trim(text.substr(at + mark.size()))};
@@ -63,15 +63,9 @@ std::string_view takeName(std::string_view& text) {
   return name;
 }
 
-unsigned parseCount(std::string_view text, unsigned limit) {
-  auto digits = text;
-  const int base = consume(digits, "0x") ? 16 : 10;
-  unsigned count = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), count, base);
-  if (error != std::errc() || end != digits.end() || count > limit) {
-    throw InputError(fmt::format("'{}' is not a number from 0 to {}", text, limit));
-  }
-  return count;
+unsigned parseUpTo(std::string_view text, unsigned limit) {
+  if (const auto count = readCount(text, limit)) return *count;
+  throw InputError(fmt::format("'{}' is not a number from 0 to {}", text, limit));
 }
 
 }  // namespace gcnkit::snippet

@@ -44,7 +44,7 @@ void takeTolerance(std::string_view& text, Type& type) {
   const auto tilde = text.rfind('~');
   if (tilde == text.npos || !type.isFloat()) return;
   if (tilde == 0 || std::string_view("+-*/%&|^(<>=?: ").find(text[tilde - 1]) != text.npos) return;
-  type.ulps = parseCount(text.substr(tilde + 1), ~0U);
+  type.ulps = parseUpTo(text.substr(tilde + 1), ~0U);
   text = text.substr(0, tilde);
 }
 

@@ -9,6 +9,7 @@
 
 #include "benchmarks.h"
 #include "gpu.h"
+#include "hip/queries.h"
 #include "measure.h"
 #include "workloads.h"
 
@@ -119,11 +120,10 @@ void measureRatio(benchmark::State& state, const Workload& workload, const Build
 }
 
 void useChecks(const char* checks) {
-  static const auto readSettings =
-      reinterpret_cast<hipError_t (*)()>(dlsym(RTLD_DEFAULT, "gcnkitReadSettings"));
+  static const auto readSettings = GCNKIT_FIND(RTLD_DEFAULT, gcnkitReadSettings);
   if (readSettings == nullptr) throw std::runtime_error("needs the emulator");
   setenv("GCNKIT_CHECKS", checks, 1);
-  hipCall(readSettings(), "gcnkitReadSettings");
+  hipCall(static_cast<hipError_t>(readSettings()), "gcnkitReadSettings");
 }
 
 void measureChecks(benchmark::State& state, const Workload& workload, const Build& build) {

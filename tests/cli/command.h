@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "object/clang.h"
-#include "object/read_file.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
 
 namespace gcnkit {
 

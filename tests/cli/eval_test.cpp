@@ -80,7 +80,7 @@ TEST_F(Command, EvalRefusesBadInput) {
       {"'s_nop 0' v0=1/0", "division by zero"},
       {"'s_nop 0' v0=0x100000000", "does not fit in 32 bits"},
       {"'s_nop 0' --format f8", "a format is"},
-      {"'s_nop 0' --lanes 5-3", "the last lane"},
+      {"'s_nop 0' --lanes 5-3", "--lanes takes lanes from 0 to 63"},
       {"'s_nop 0' --mode round=odd", "nearest up down zero"}};
   for (const auto& [arguments, cause] : cases)
     expect(std::string("gcnkit eval ") + arguments, 2, "", HasSubstr(cause));

@@ -13,7 +13,7 @@
 #include "emu/device.h"
 #include "harness/magic.h"
 #include "object/assembler.h"
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::bench {

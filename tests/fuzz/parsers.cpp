@@ -9,8 +9,8 @@
 #include "isa/effects.h"
 #include "object/bundle.h"
 #include "object/clang_messages.h"
-#include "object/read_file.h"
 #include "snippet/state.h"
+#include "support/files.h"
 
 namespace gcnkit {
 namespace {

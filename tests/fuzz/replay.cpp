@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "fuzz/parsers.h"
-#include "object/read_file.h"
+#include "support/files.h"
 
 int main(int count, char** arguments) try {
   if (count != 2) return 2;

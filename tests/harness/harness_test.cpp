@@ -9,10 +9,10 @@
 
 #include "harness/object_cache.h"
 #include "harness/table.h"
-#include "object/clang.h"
 #include "object/code_object.h"
-#include "object/read_file.h"
 #include "object/toolchain.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
 
 namespace gcnkit {
 namespace {
@@ -61,7 +61,7 @@ TEST(Program, RefusesBadUsageWithStatus2) {
   for (const auto& [words, message] : {
            std::pair{"saxby", "unknown kernel 'saxby'; the kernels are "},
            {"--sed 3", "unknown option --sed"},
-           {"--seed -1", "--seed takes a whole number, not '-1'"},
+           {"--seed -1", "--seed must be a whole number"},
            {"--wave", "--wave is 32 or 64"},
            {"saxpy --set size=3", "no test that ran reads the setting 'size'"},
            {"magic_div --set count=1e9", "count is a whole number from 0 to 4294967295, not '1e9'"},

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "object/clang.h"
-#include "object/read_file.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

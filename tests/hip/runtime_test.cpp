@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "object/assembler.h"
-#include "object/clang.h"
-#include "object/read_file.h"
 #include "support.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
 
 // As hip_ext.h declares them.
 #if HIP_VERSION_MAJOR >= 6

@@ -6,7 +6,8 @@
 #include <functional>
 #include <vector>
 
-#include "hip/environment.h"
+#include "hip/settings.h"
+#include "support/text.h"
 
 #define ASSERT_OK(call) ASSERT_EQ(call, hipSuccess)
 #define EXPECT_OK(call) EXPECT_EQ(call, hipSuccess)
@@ -105,7 +106,7 @@ class OnTheEmulator : public Fixture {
   }
 
  private:
-  std::string errorFile_{hip::variable(hip::kErrorFileVariable)};
+  std::string errorFile_{environmentVariable(hip::kErrorFileVariable)};
 };
 
 }  // namespace gcnkit

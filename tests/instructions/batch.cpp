@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "object/clang.h"
-#include "object/read_file.h"
 #include "snippet/text.h"
 #include "snippet/wrapper.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
@@ -31,7 +31,7 @@ struct Source {
     while (!assembly.empty()) {
       const auto line = assembly.substr(0, assembly.find('\n'));
       assembly.remove_prefix(line.size() + 1);
-      if (line.starts_with(".loc ")) origin.line = parseCount(line.substr(line.rfind(' ') + 1), ~0U);
+      if (line.starts_with(".loc ")) origin.line = parseUpTo(line.substr(line.rfind(' ') + 1), ~0U);
       origins.push_back(origin);
     }
   }
@@ -85,7 +85,7 @@ void dropFaultyCases(Batch& batch, const Source& source, const std::string& path
     std::string_view rest = line;
     const auto error = line.find(" error: ");
     if (error == line.npos || !consume(rest, path + ":")) continue;
-    const unsigned number = parseCount(takeName(rest), ~0U);
+    const unsigned number = parseUpTo(takeName(rest), ~0U);
     if (number > source.origins.size()) continue;
     const auto [index, caseLine] = source.origins[number - 1];
     std::string quoted, caret;

@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "instructions/device.h"
-#include "object/read_file.h"
 #include "snippet/state.h"
 #include "snippet/text.h"
 #include "snippet/wrapper.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cases {
@@ -58,7 +58,7 @@ std::vector<CaseText> select(const std::string& selection) {
   const std::string file = hasLine ? selection.substr(0, colon) : selection;
   auto cases = splitCases(file, asText(readFile(file, kMaxFileMebibytes)));
   if (!hasLine) return cases;
-  const unsigned line = parseCount(selection.substr(colon + 1), ~0U);
+  const unsigned line = parseUpTo(selection.substr(colon + 1), ~0U);
   std::erase_if(cases, [&](const CaseText& text) { return text.title.number > line; });
   if (cases.empty()) throw InputError(fmt::format("{} comes before the first case", selection));
   return {cases.back()};

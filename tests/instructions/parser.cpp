@@ -41,7 +41,7 @@ class Parser {
  private:
   bool passesGuard(std::string_view& text) {
     const bool guarded = consume(text, "[");
-    const auto [condition, rest] = guarded ? splitAt(text, "]") : std::pair{std::string_view(), text};
+    const auto [condition, rest] = guarded ? divideAt(text, "]") : std::pair{std::string_view(), text};
     text = rest;
     const bool wasElse = std::exchange(afterElse_, condition == "else");
     if (afterElse_) return !guardHeld_;
@@ -117,7 +117,7 @@ class Parser {
 
   void addAssignment(Role role, std::string_view text) {
     const std::string spelt = spellData(text);
-    const auto [place, values] = splitAt(spelt, "=");
+    const auto [place, values] = divideAt(spelt, "=");
     std::vector<Cell> cells;
     for (const std::string& value : words(values)) cells.push_back({line_, split(value, ',')});
     common_.push_back(Assignment::make(role, Place::parse(place, case_.dialect), std::move(cells)));
@@ -125,7 +125,7 @@ class Parser {
 
   void addTable(std::string_view text) {
     const std::string spelt = spellData(text);
-    const auto [inputs, results] = splitAt(spelt, "->");
+    const auto [inputs, results] = divideAt(spelt, "->");
     Table table;
     for (const auto& place : words(inputs))
       table.push_back({Role::In, Place::parse(place, case_.dialect), {}});
@@ -153,7 +153,7 @@ class Parser {
   }
 
   void addLet(std::string_view text) {
-    const auto [name, values] = splitAt(text, "=");
+    const auto [name, values] = divideAt(text, "=");
     lets_[std::string(name)] = split(values, ';');
   }
 
@@ -173,7 +173,7 @@ class Parser {
     const auto memory = indexOfWord("buffer lds scratch", takeName(text));
     if (!memory) throw InputError("size is of buffer, lds or scratch");
     const std::array sizes{&case_.bufferBytes, &case_.ldsBytes, &case_.scratchBytes};
-    *sizes[*memory] = parseCount(trim(text), kMaxMemoryBytes);
+    *sizes[*memory] = parseUpTo(trim(text), kMaxMemoryBytes);
   }
 
   bool setRefusal(std::string_view text) {

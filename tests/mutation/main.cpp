@@ -10,7 +10,7 @@
 #include "check/check.h"
 #include "isa/decoder.h"
 #include "mutants.h"
-#include "object/read_file.h"
+#include "support/files.h"
 
 namespace gcnkit::test {
 namespace {

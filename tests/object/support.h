@@ -8,7 +8,7 @@
 #include "object/assembler.h"
 #include "object/clang.h"
 #include "object/code_object.h"
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {

@@ -10,7 +10,7 @@
 #include "emu/device.h"
 #include "object/assembler.h"
 #include "object/clang.h"
-#include "object/read_file.h"
+#include "support/files.h"
 
 namespace gcnkit {
 namespace {

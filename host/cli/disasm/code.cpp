@@ -8,7 +8,7 @@
 #include "isa/decoder.h"
 #include "isa/effects.h"
 #include "isa/encoder.h"
-#include "object/read_file.h"
+#include "support/files.h"
 
 namespace gcnkit::cli {
 namespace {

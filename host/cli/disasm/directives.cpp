@@ -10,7 +10,7 @@
 
 #include "isa/encoder.h"
 #include "object/descriptor.h"
-#include "object/read_file.h"
+#include "support/files.h"
 
 namespace gcnkit::cli {
 namespace {

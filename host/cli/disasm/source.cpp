@@ -14,7 +14,7 @@
 #include "object/descriptor.h"
 #include "object/instrument.h"
 #include "object/line_table.h"
-#include "object/read_file.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

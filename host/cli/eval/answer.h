@@ -5,6 +5,7 @@
 
 #include "cli/eval/probe.h"
 #include "cli/launch/devices.h"
+#include "support/counts.h"
 
 namespace gcnkit::cli {
 
@@ -34,8 +35,8 @@ struct Answer {
 // Runs the probe on HIP's current device.
 Answer answerOf(const Probe& probe, const Devices& devices, const std::optional<Format>& format);
 
-// `lanes` are those to show; none means all.
-std::string renderText(const Answer& answer, const std::vector<unsigned>& lanes);
+// `lanes` are those to show.
+std::string renderText(const Answer& answer, const std::vector<CountRange>& lanes);
 std::string renderJson(const Answer& answer, const std::string& device);
 
 }  // namespace gcnkit::cli

@@ -2,17 +2,16 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "check/colour.h"
 #include "check/json_text.h"
 #include "cli/eval/answer.h"
+#include "support/table.h"
 
 namespace gcnkit::cli {
 namespace {
 
 using Column = Answer::Column;
-using Row = std::vector<std::string>;
 
 // Nothing unless every lane's bit is known.
 std::optional<std::uint64_t> wholeMask(const Column& column) {
@@ -22,50 +21,38 @@ std::optional<std::uint64_t> wholeMask(const Column& column) {
   return column.isMask && llvm::to_integer(bits, mask, 2) ? std::optional(mask) : std::nullopt;
 }
 
-Row rowOf(const Answer& answer, const char* arrow, const auto& cellOf) {
-  Row row;
+Row rowOf(const Answer& answer, std::string label, const char* arrow, const auto& cellOf) {
+  Row row{std::move(label)};
   std::ranges::transform(answer.given, std::back_inserter(row), cellOf);
-  if (!row.empty()) row.emplace_back(arrow);
+  if (!answer.given.empty()) row.emplace_back(arrow);
   std::ranges::transform(answer.lanes, std::back_inserter(row), cellOf);
   return row;
 }
 
 // Neighbours that hold the same share a row.
-std::string tableOf(const Answer& answer, std::vector<unsigned> lanes) {
-  if (lanes.empty()) {
-    lanes.resize(answer.waveSize);
-    std::iota(lanes.begin(), lanes.end(), 0);
-  }
-  std::vector<std::pair<std::string, Row>> rows{
-      {"lane", rowOf(answer, "->", [](const Column& column) { return column.name; })}};
+std::string tableOf(const Answer& answer, const std::vector<CountRange>& lanes) {
+  // The heading is as wide as any range, so that the columns stand in the same place for every snippet.
+  std::vector<Row> rows{rowOf(answer, "lane ", "->", [](const Column& column) { return column.name; })};
   unsigned first = 0;
-  unsigned last = 0;
-  for (const unsigned lane : lanes) {
-    if (lane >= answer.waveSize) continue;
-    Row row = rowOf(answer, "", [&](const Column& column) { return column.cells[lane]; });
-    if (lane == last + 1 && row == rows.back().second) {
-      rows.back().first = fmt::format("{}-{}", first, lane);
-    } else {
-      rows.emplace_back(std::to_string(first = lane), std::move(row));
+  unsigned next = 0;
+  for (const CountRange& range : lanes) {
+    for (unsigned lane = range.first; lane <= range.last && lane < answer.waveSize; next = ++lane) {
+      Row row =
+          rowOf(answer, std::to_string(lane), "", [&](const Column& column) { return column.cells[lane]; });
+      if (lane == next && std::equal(row.begin() + 1, row.end(), rows.back().begin() + 1)) {
+        rows.back().front() = fmt::format("{}-{}", first, lane);
+      } else {
+        first = lane;
+        rows.push_back(std::move(row));
+      }
     }
-    last = lane;
   }
-  std::vector<std::size_t> widths(rows.front().second.size());
-  for (const auto& [label, row] : rows) {
-    for (std::size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], row[at].size());
-  }
-  std::string text;
-  for (const auto& [label, row] : rows) {
-    text += fmt::format("{:<5}", label);
-    for (std::size_t at = 0; at < row.size(); ++at) text += fmt::format("  {:>{}}", row[at], widths[at]);
-    text += '\n';
-  }
-  return text;
+  return formatTable(rows, 1);
 }
 
 }  // namespace
 
-std::string renderText(const Answer& answer, const std::vector<unsigned>& lanes) {
+std::string renderText(const Answer& answer, const std::vector<CountRange>& lanes) {
   if (!answer.rejection.empty()) return answer.rejection;
   if (!answer.failure.empty()) return paint(stdout, Colour::Red, answer.failure);
   std::string text;
@@ -83,17 +70,13 @@ std::string renderText(const Answer& answer, const std::vector<unsigned>& lanes)
 }
 
 std::string renderJson(const Answer& answer, const std::string& device) {
-  const auto unlessEmpty = [](const std::string& text) { return text.empty() ? nullptr : jsonText(text); };
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream);
-  json.object([&] {
+  return jsonLine([&](llvm::json::OStream& json) {
     json.attributeArray("targets", [&] {
       for (const TargetId& target : answer.targets) json.value(target.text());
     });
     json.attribute("device", jsonText(device));
-    json.attribute("rejection", unlessEmpty(answer.rejection));
-    json.attribute("failure", unlessEmpty(answer.failure));
+    json.attribute("rejection", jsonTextOrNull(answer.rejection));
+    json.attribute("failure", jsonTextOrNull(answer.failure));
     json.attribute("checker_error", answer.checkerError);
     json.attribute("unset", answer.unset);
     json.attributeObject("scalars", [&] {
@@ -103,7 +86,6 @@ std::string renderJson(const Answer& answer, const std::string& device) {
       for (const Column& column : answer.lanes) json.attribute(column.name, column.cells);
     });
   });
-  return text + '\n';
 }
 
 }  // namespace gcnkit::cli

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 
-#include "cli/launch/numbers.h"
 #include "isa/encoder.h"
+#include "object/clang.h"
 #include "object/elf_file.h"
 #include "object/instrument.h"
-#include "object/read_file.h"
 #include "object/source_text.h"
 #include "snippet/state.h"
 #include "snippet/wrapper.h"
+#include "support/files.h"
+#include "support/text.h"
 
 namespace gcnkit::cli {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "cli/eval/usage.h"
 #include "object/assembler.h"
-#include "object/clang.h"
+#include "support/scratch_folder.h"
 
 namespace gcnkit::cli {
 

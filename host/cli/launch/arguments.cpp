@@ -9,8 +9,8 @@
 #include <bit>
 
 #include "cli/launch/generate.h"
-#include "cli/launch/numbers.h"
 #include "harness/signature.h"
+#include "support/counts.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

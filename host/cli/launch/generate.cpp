@@ -8,6 +8,8 @@
 
 #include "cli/launch/numbers.h"
 #include "harness/inputs.h"
+#include "support/counts.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -29,11 +31,6 @@ void setEach(NpyArray& array, const auto& bitsAt) {
   if (array.type.bytes == 2) setEachAs<std::uint16_t>(array, bitsAt);
   if (array.type.bytes == 4) setEachAs<std::uint32_t>(array, bitsAt);
   if (array.type.bytes == 8) setEachAs<std::uint64_t>(array, bitsAt);
-}
-
-double parseReal(std::string_view text) {
-  constexpr ValueType kDouble = ValueType::of<double>();
-  return kDouble.real(parseNumber(text, kDouble));
 }
 
 void setZeros(NpyArray& /*array*/, Words /*words*/, Inputs& /*random*/) {}

@@ -6,8 +6,9 @@
 #include <set>
 
 #include "check/colour.h"
-#include "cli/launch/numbers.h"
 #include "cli/progress.h"
+#include "support/counts.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Error.h>
 
+#include "support/counts.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -16,12 +17,6 @@ using llvm::StringRef;
 bool isBitPattern(StringRef text) {
   return text.starts_with_insensitive("0b") ||
          (text.starts_with_insensitive("0x") && !text.contains_insensitive('p'));
-}
-
-// A leading zero does not mean octal.
-std::optional<std::uint64_t> readUnsigned(StringRef text) {
-  std::uint64_t value = 0;
-  return text.getAsInteger(isBitPattern(text) ? 0 : 10, value) ? std::nullopt : std::optional(value);
 }
 
 std::optional<std::uint64_t> readFloat(StringRef text, std::size_t bytes) {
@@ -39,7 +34,7 @@ std::optional<std::uint64_t> readNumber(StringRef text, ValueType type) {
   const std::uint64_t all = ~std::uint64_t{0} >> (64 - 8 * type.bytes);
   const bool isSigned = type.kind == ValueType::Kind::Signed && !isBitPattern(text);
   const bool negative = isSigned && text.consume_front("-");
-  const std::optional<std::uint64_t> size = readUnsigned(text);
+  const std::optional<std::uint64_t> size = readCount(text);
   if (!size || *size > (isSigned ? all / 2 + negative : all)) return std::nullopt;
   return negative ? -*size & all : *size;
 }
@@ -51,17 +46,9 @@ std::uint64_t parseNumber(std::string_view text, ValueType type) {
   throw InputError(fmt::format("'{}' is not a number that fits in the type {}", text, type.name()));
 }
 
-std::uint64_t parseCount(std::string_view text, std::uint64_t least, std::uint64_t most,
-                         std::string_view what) {
-  const std::optional<std::uint64_t> count = readUnsigned(StringRef(text).trim());
-  if (count && *count >= least && *count <= most) return *count;
-  throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least, most, text));
-}
-
-std::vector<std::string_view> splitAt(std::string_view text, char separator) {
-  llvm::SmallVector<StringRef> parts;
-  StringRef(text).split(parts, separator);
-  return {parts.begin(), parts.end()};
+double parseReal(std::string_view text) {
+  constexpr ValueType kDouble = ValueType::of<double>();
+  return kDouble.real(parseNumber(text, kDouble));
 }
 
 }  // namespace gcnkit::cli

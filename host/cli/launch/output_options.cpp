@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cli/launch/numbers.h"
+#include "support/counts.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -16,8 +17,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostOrigins = 4096;
 
 double parseLimit(const std::string& text, std::string_view option) {
-  constexpr ValueType kDouble = ValueType::of<double>();
-  const double limit = text.empty() ? 0 : kDouble.real(parseNumber(text, kDouble));
+  const double limit = text.empty() ? 0 : parseReal(text);
   if (!std::isfinite(limit) || limit < 0)
     throw InputError(fmt::format("{} must be 0 or more, not {}", option, text));
   return limit;

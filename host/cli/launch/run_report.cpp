@@ -36,11 +36,10 @@ void writeComparisons(llvm::json::OStream& json, llvm::StringRef key,
         json.attribute("different", comparison.differences.count);
         json.attributeArray("first", [&] {
           for (const Differences::Element& element : comparison.differences.first)
-            json.value(
-                llvm::json::Object{{"index", element.index},
-                                   {"actual", element.actual},
-                                   {"expected", element.expected},
-                                   {"origin", element.origin.empty() ? nullptr : jsonText(element.origin)}});
+            json.value(llvm::json::Object{{"index", element.index},
+                                          {"actual", element.actual},
+                                          {"expected", element.expected},
+                                          {"origin", jsonTextOrNull(element.origin)}});
         });
       });
     }
@@ -80,16 +79,13 @@ std::string renderText(const TargetReport& report, const OutputPlan& plan) {
 }
 
 std::string renderJson(const TargetReport& report, const Launch& launch, const OutputPlan& plan) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream);
-  json.object([&] {
+  return jsonLine([&](llvm::json::OStream& json) {
     json.attribute("target", report.target.text());
     json.attribute("device", jsonText(launch.devices.name()));
     json.attribute("kernel", jsonText(launch.kernel));
     json.attribute("built", report.built);
-    json.attribute("skipped", report.unmetNeeds.empty() ? nullptr : jsonText(report.unmetNeeds));
-    json.attribute("failure", report.result.failure.empty() ? nullptr : jsonText(report.result.failure));
+    json.attribute("skipped", jsonTextOrNull(report.unmetNeeds));
+    json.attribute("failure", jsonTextOrNull(report.result.failure));
     json.attribute("checker_error", report.result.checkerError);
     json.attribute("printed", jsonText(report.result.printed));
     json.attributeArray("outputs", [&] {
@@ -105,7 +101,6 @@ std::string renderJson(const TargetReport& report, const Launch& launch, const O
     writeComparisons(json, "expectations", report.expectations);
     writeComparisons(json, "disagreements", report.disagreements);
   });
-  return text + '\n';
 }
 
 }  // namespace gcnkit::cli

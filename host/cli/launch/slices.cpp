@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "cli/launch/numbers.h"
+#include "support/counts.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

@@ -28,7 +28,7 @@ void writeTotals(llvm::json::OStream& json, const Totals& totals) {
 void writeOccupancy(llvm::json::OStream& json, const Profile& profile) {
   json.attribute("waves_per_simd", profile.occupancy.wavesPerSimd);
   json.attribute("most_waves_per_simd", profile.occupancy.mostWavesPerSimd);
-  json.attribute("limit", profile.occupancy.limit.empty() ? nullptr : jsonText(profile.occupancy.limit));
+  json.attribute("limit", jsonTextOrNull(profile.occupancy.limit));
   json.attribute("next_waves_per_simd", profile.nextStep.wavesPerSimd);
   json.attributeArray("to_free", [&] {
     for (const auto& [resource, used, allowed] : profile.nextStep.savings)
@@ -53,10 +53,7 @@ void writeLines(llvm::json::OStream& json, const Listing& listing) {
 }  // namespace
 
 std::string renderJson(const Profile& profile) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream);
-  json.object([&] {
+  return jsonLine([&](llvm::json::OStream& json) {
     json.attribute("target", profile.target);
     json.attribute("device", "the emulator");
     json.attribute("kernel", jsonText(profile.kernel));
@@ -67,7 +64,6 @@ std::string renderJson(const Profile& profile) {
       for (const Listing& listing : profile.listings) writeLines(json, listing);
     });
   });
-  return text + '\n';
 }
 
 }  // namespace gcnkit::cli

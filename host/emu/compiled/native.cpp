@@ -8,8 +8,8 @@
 #include "emu/dispatch.h"
 #include "emu/lock_step.h"
 #include "object/clang.h"
-#include "object/read_file.h"
 #include "object/toolchain.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit::emu {

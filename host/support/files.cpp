@@ -1,8 +1,8 @@
-#include "object/read_file.h"
+#include "support/files.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -29,18 +29,17 @@ std::vector<std::byte> readFile(const std::filesystem::path& file, std::size_t m
   return bytes;
 }
 
-// A system call that is given a bad address fails, where a load would raise a signal.
-bool isReadable(const void* start, std::size_t size) {
-  const int sink = memfd_create("gcnkit", MFD_CLOEXEC);
-  if (sink < 0) throw InputError("cannot examine memory: " + std::generic_category().message(errno));
-  const std::size_t page = getpagesize();
-  const auto first = reinterpret_cast<std::uintptr_t>(start);
-  bool readable = true;
-  for (std::uintptr_t at = first; readable && at - first < size; at += page - at % page) {
-    readable = pwrite(sink, reinterpret_cast<const void*>(at), 1, 0) == 1;
-  }
-  close(sink);
-  return readable;
+void writeFile(const std::string& path, std::string_view bytes) {
+  if (path == "/dev/null") return;  // for which LLVM's stream is not a file's
+  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& file) {
+    file << bytes;
+    auto& stream = static_cast<llvm::raw_fd_ostream&>(file);
+    stream.flush();
+    const std::error_code failure = stream.error();
+    stream.clear_error();  // or else LLVM aborts on a full disk
+    return llvm::errorCodeToError(failure);
+  });
+  if (error) throw InputError("cannot write " + llvm::toString(std::move(error)));
 }
 
 }  // namespace gcnkit

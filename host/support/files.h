@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,8 +12,8 @@ namespace gcnkit {
 // The whole of a regular file. Throws InputError, which starts with the path.
 std::vector<std::byte> readFile(const std::filesystem::path& file, std::size_t maxMebibytes);
 
-// Whether the process may read all of this memory. Asking never faults.
-bool isReadable(const void* start, std::size_t size);
+// Through a temporary file and a rename, so that the file is whole or as it was. Throws InputError.
+void writeFile(const std::string& path, std::string_view bytes);
 
 inline std::string_view asText(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

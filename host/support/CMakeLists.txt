@@ -1,0 +1,2 @@
+gcnkit_add_layer(support gcnkit_target)
+gcnkit_use_llvm(gcnkit_support Support)
