@@ -18,14 +18,14 @@
 ;; Clobbers: VCC.
 .macro add_carry_out dst:req, a:req, b:req
   .gcnkit_with_masks .gcnkit_carry_out, add, \dst, \a, \b
-  mask_ready
+  .gcnkit_for_neighbours mask_ready vcc
 .endm
 
 ;; `dst = a - b`, with the borrow out in VCC.
 ;; Clobbers: VCC.
 .macro sub_borrow_out dst:req, a:req, b:req
   .gcnkit_with_masks .gcnkit_carry_out, sub, \dst, \a, \b
-  mask_ready
+  .gcnkit_for_neighbours mask_ready vcc
 .endm
 
 ;; `dst = a + b + VCC`, with the carry out in VCC; put `mask_ready` before an instruction that reads that.
@@ -59,7 +59,7 @@
 ;; Clobbers: VCC.
 .macro add_u64_v v_dst:req, v_a:req, v_b:req
   .gcnkit_check v, 2, \v_dst, \v_a, \v_b
-  add_carry_out v[\v_dst], v[\v_a], v[\v_b]
+  .gcnkit_carry_out_ready add, v[\v_dst], v[\v_a], v[\v_b]
   add_carry_in v[\v_dst+1], v[\v_a+1], v[\v_b+1]
 .endm
 
@@ -67,7 +67,7 @@
 ;; Clobbers: VCC.
 .macro sub_u64_v v_dst:req, v_a:req, v_b:req
   .gcnkit_check v, 2, \v_dst, \v_a, \v_b
-  sub_borrow_out v[\v_dst], v[\v_a], v[\v_b]
+  .gcnkit_carry_out_ready sub, v[\v_dst], v[\v_a], v[\v_b]
   sub_borrow_in v[\v_dst+1], v[\v_a+1], v[\v_b+1]
 .endm
 
@@ -76,7 +76,8 @@
 .macro add_u64_s s_dst:req, s_a:req, s_b:req
   .gcnkit_check s, 2, \s_dst, \s_a, \s_b
   s_add_u32 s[\s_dst], s[\s_a], s[\s_b]
-  salu s_addc_u32 s[\s_dst+1], s[\s_a+1], s[\s_b+1]
+  s_addc_u32 s[\s_dst+1], s[\s_a+1], s[\s_b+1]
+  .gcnkit_scalar_wrote \s_dst, 2
 .endm
 
 ;; `s_dst = s_a - s_b`, in 64 bits.
@@ -84,7 +85,8 @@
 .macro sub_u64_s s_dst:req, s_a:req, s_b:req
   .gcnkit_check s, 2, \s_dst, \s_a, \s_b
   s_sub_u32 s[\s_dst], s[\s_a], s[\s_b]
-  salu s_subb_u32 s[\s_dst+1], s[\s_a+1], s[\s_b+1]
+  s_subb_u32 s[\s_dst+1], s[\s_a+1], s[\s_b+1]
+  .gcnkit_scalar_wrote \s_dst, 2
 .endm
 
 ;; Sets `s_dst` to the high word of the unsigned product of the scalars `a` and `b`. gfx803 has no such scalar
@@ -125,18 +127,20 @@
   .gcnkit_check_scale \scale
   .if (\scale) == 1
     s_add_u32 s[\s_dst], s[\s_base], \index
-    salu s_addc_u32 s[\s_dst+1], s[\s_base+1], 0
+    s_addc_u32 s[\s_dst+1], s[\s_base+1], 0
+    .gcnkit_scalar_wrote \s_dst, 2
     .exitm
   .endif
   .gcnkit_borrow .Lgcnkit.bytes, s, 2, \s_tmp
   .if (\scale) & ((\scale) - 1)
-    salu s_mov_b32 s[.Lgcnkit.bytes], \scale
+    .gcnkit_scalar s_mov_b32, .Lgcnkit.bytes, \scale
     mul_hi_u32_s .Lgcnkit.bytes+1, \index, s[.Lgcnkit.bytes], \v_tmp
-    salu s_mul_i32 s[.Lgcnkit.bytes], \index, s[.Lgcnkit.bytes]
+    .gcnkit_scalar s_mul_i32, .Lgcnkit.bytes, \index, s[.Lgcnkit.bytes]
   .else
     .gcnkit_log2 .Lgcnkit.log, \scale
     s_lshr_b32 s[.Lgcnkit.bytes+1], \index, 32 - .Lgcnkit.log
-    salu s_lshl_b32 s[.Lgcnkit.bytes], \index, .Lgcnkit.log
+    s_lshl_b32 s[.Lgcnkit.bytes], \index, .Lgcnkit.log
+    .gcnkit_scalar_wrote .Lgcnkit.bytes, 2
   .endif
   add_u64_s \s_dst, \s_base, .Lgcnkit.bytes
 .endm
@@ -167,11 +171,18 @@
   .endif
 .endm
 
+; For a carry that the same macro goes on to read, `gap` instructions later.
+.macro .gcnkit_carry_out_ready op, dst, a, b, gap=0
+  .gcnkit_with_masks .gcnkit_carry_out, \op, \dst, \a, \b
+  .gcnkit_mask_ready .Lgcnkit.vcc_pair, \gap
+.endm
+
 .macro .gcnkit_carry_in vcc, exec, bits, op, gcn_op, dst, a, b
   .gcnkit_check_operands \dst, \a, \b
   .if target_generation >= 10
     v_\op\()_co_ci_u32 \dst, \vcc, \a, \b, \vcc
     .gcnkit_mask_written
+    .gcnkit_vector_read .Lgcnkit.vcc, as_mask=1
   .elseif has_carryless_add
     v_\gcn_op\()_co_u32 \dst, \vcc, \a, \b, \vcc
   .else
@@ -179,10 +190,10 @@
   .endif
 .endm
 
-; After a vector instruction writes a mask that no vector instruction will read.
+; After a vector instruction writes VCC, which no vector instruction of the macro will read.
 .macro .gcnkit_mask_written
   .if hazard_wave64_masks
-    mask_ready
+    .gcnkit_for_neighbours mask_ready vcc
   .endif
 .endm
 
@@ -190,7 +201,7 @@
   .gcnkit_check s, 1, \s_dst
   .gcnkit_check_operands \a, \b
   .if has_scalar_mul_high
-    salu s_mul_hi_\type s[\s_dst], \a, \b
+    .gcnkit_scalar s_mul_hi_\type, \s_dst, \a, \b
     .exitm
   .endif
   .gcnkit_borrow .Lgcnkit.product, v, 1, \v_tmp
@@ -201,5 +212,5 @@
   v_mul_hi_\type v[.Lgcnkit.product], s[\s_dst], v[.Lgcnkit.product]
   v_readfirstlane_b32 s[\s_dst], v[.Lgcnkit.product]
   s_mov_b64 exec, vcc
-  s_nop 3  ; with the move, the five wait states before a memory instruction may read the result
+  .gcnkit_for_neighbours s_nop 3  ; with the move, the five wait states before a memory instruction may read the result
 .endm

@@ -35,8 +35,8 @@
 .macro magic_div_u31_s s_quot:req, s_numer:req, s_by:req, s_tmp, v_tmp
   .gcnkit_start_division s, \s_quot, \s_numer, \s_by, 3, \s_tmp
   mul_hi_u32_s .Lgcnkit.q, s[\s_by+magic.multiplier], s[\s_numer], \v_tmp
-  salu s_add_u32 s[.Lgcnkit.q], s[.Lgcnkit.q], s[\s_numer]
-  salu s_lshr_b32 s[\s_quot], s[.Lgcnkit.q], s[\s_by+magic.shift]
+  .gcnkit_scalar s_add_u32, .Lgcnkit.q, s[.Lgcnkit.q], s[\s_numer]
+  .gcnkit_scalar s_lshr_b32, \s_quot, s[.Lgcnkit.q], s[\s_by+magic.shift]
 .endm
 
 ;; `magic_div_u31_s`, and the remainder.
@@ -86,8 +86,8 @@
   s_mul_i32 s[.Lgcnkit.q], s[\s_by+magic.multiplier], s[\s_numer]
   mul_hi_u32_s .Lgcnkit.q+1, s[\s_by+magic.multiplier], s[\s_numer], \v_tmp
   s_add_u32 s[.Lgcnkit.q], s[.Lgcnkit.q], s[\s_by+magic.addend]
-  salu s_addc_u32 s[.Lgcnkit.q+1], s[.Lgcnkit.q+1], 0
-  salu s_lshr_b32 s[\s_quot], s[.Lgcnkit.q+1], s[\s_by+magic.shift]
+  .gcnkit_scalar s_addc_u32, .Lgcnkit.q+1, s[.Lgcnkit.q+1], 0
+  .gcnkit_scalar s_lshr_b32, \s_quot, s[.Lgcnkit.q+1], s[\s_by+magic.shift]
 .endm
 
 ;; `magic_div_u32_s`, and the remainder.
@@ -130,12 +130,12 @@
   .gcnkit_check s, 4, \s_by
   .gcnkit_borrow .Lgcnkit.q, s, 1, \s_tmp
   mul_hi_i32_s .Lgcnkit.q, s[\s_by+magic.multiplier], s[\s_numer], \v_tmp
-  salu s_add_u32 s[.Lgcnkit.q], s[.Lgcnkit.q], s[\s_numer]
-  salu s_ashr_i32 s[.Lgcnkit.q], s[.Lgcnkit.q], s[\s_by+magic.shift]
+  .gcnkit_scalar s_add_u32, .Lgcnkit.q, s[.Lgcnkit.q], s[\s_numer]
+  .gcnkit_scalar s_ashr_i32, .Lgcnkit.q, s[.Lgcnkit.q], s[\s_by+magic.shift]
   s_cmp_lt_i32 s[\s_numer], 0
-  salu s_addc_u32 s[\s_quot], s[.Lgcnkit.q], 0
-  salu s_xor_b32 s[\s_quot], s[\s_quot], s[\s_by+magic.sign]
-  salu s_sub_u32 s[\s_quot], s[\s_quot], s[\s_by+magic.sign]
+  .gcnkit_scalar s_addc_u32, \s_quot, s[.Lgcnkit.q], 0
+  .gcnkit_scalar s_xor_b32, \s_quot, s[\s_quot], s[\s_by+magic.sign]
+  .gcnkit_scalar s_sub_u32, \s_quot, s[\s_quot], s[\s_by+magic.sign]
 .endm
 
 ;; `magic_div_i32_s`, and the remainder, which has the numerator's sign.
@@ -169,6 +169,6 @@
 
 .macro .gcnkit_remainder_s s_quot, s_rem, s_numer, divisor, s_tmp
   .gcnkit_start_remainder s, \s_quot, \s_rem, \s_numer, \s_tmp
-  salu s_mul_i32 s[.Lgcnkit.r], \divisor, s[\s_quot]
-  salu s_sub_u32 s[\s_rem], s[\s_numer], s[.Lgcnkit.r]
+  .gcnkit_scalar s_mul_i32, .Lgcnkit.r, \divisor, s[\s_quot]
+  .gcnkit_scalar s_sub_u32, \s_rem, s[\s_numer], s[.Lgcnkit.r]
 .endm

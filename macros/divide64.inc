@@ -19,13 +19,13 @@
   v_mov_b32 v[.Lgcnkit.x], s[\s_by+magic64.addend]
   v_mov_b32 v[.Lgcnkit.x+1], 0
   mad_u64_u32 .Lgcnkit.y, v[\v_numer], s[.Lgcnkit.m], v[.Lgcnkit.x:.Lgcnkit.x+1]
-  add_carry_out v[.Lgcnkit.x], s[\s_by+magic64.addend+1], v[.Lgcnkit.y+1]
+  .gcnkit_carry_out_ready add, v[.Lgcnkit.x], s[\s_by+magic64.addend+1], v[.Lgcnkit.y+1]
   select v[.Lgcnkit.x+1], 1, 0
   ; A product of two words plus two more words just fits in 64 bits; adding the other middle product can carry.
   mad_u64_u32 .Lgcnkit.y, v[\v_numer], s[.Lgcnkit.m+1], v[.Lgcnkit.x:.Lgcnkit.x+1]
   .gcnkit_with_masks .gcnkit_mad_with_carry, .Lgcnkit.x, v[\v_numer+1], s[.Lgcnkit.m], .Lgcnkit.y
-  mask_ready
   v_mov_b32 v[.Lgcnkit.y], v[.Lgcnkit.x+1]
+  mask_ready vcc, gap=1
   select v[.Lgcnkit.y+1], 1, 0
   mad_u64_u32 .Lgcnkit.x, v[\v_numer+1], s[.Lgcnkit.m+1], v[.Lgcnkit.y:.Lgcnkit.y+1]
   v_lshrrev_b64 v[\v_quot:\v_quot+1], s[\s_by+magic64.shift], v[.Lgcnkit.x:.Lgcnkit.x+1]
@@ -61,7 +61,8 @@
   .gcnkit_multiply_add .Lgcnkit.y, \s_numer, .Lgcnkit.m+1, \v_tmp, \s_by+magic64.addend+1, .Lgcnkit.x+1
   .gcnkit_multiply_add .Lgcnkit.z, \s_numer+1, .Lgcnkit.m, \v_tmp, .Lgcnkit.y
   .gcnkit_multiply_add .Lgcnkit.x, \s_numer+1, .Lgcnkit.m+1, \v_tmp, .Lgcnkit.y+1, .Lgcnkit.z+1
-  salu s_lshr_b64 s[\s_quot:\s_quot+1], s[.Lgcnkit.x:.Lgcnkit.x+1], s[\s_by+magic64.shift]
+  s_lshr_b64 s[\s_quot:\s_quot+1], s[.Lgcnkit.x:.Lgcnkit.x+1], s[\s_by+magic64.shift]
+  .gcnkit_scalar_wrote \s_quot, 2
 .endm
 
 ;; `magic_div_u64_s`, and the remainder.
@@ -73,8 +74,8 @@
   magic_div_u64_s \s_quot, \s_numer, \s_by, \s_tmp, \v_tmp
   .gcnkit_multiply_add .Lgcnkit.x, \s_quot, \s_by+magic64.divisor, \v_tmp
   .irp word, 0, 1
-    salu s_mul_i32 s[.Lgcnkit.y], s[\s_quot+\word], s[\s_by+magic64.divisor+1-\word]
-    salu s_add_u32 s[.Lgcnkit.x+1], s[.Lgcnkit.x+1], s[.Lgcnkit.y]
+    .gcnkit_scalar s_mul_i32, .Lgcnkit.y, s[\s_quot+\word], s[\s_by+magic64.divisor+1-\word]
+    .gcnkit_scalar s_add_u32, .Lgcnkit.x+1, s[.Lgcnkit.x+1], s[.Lgcnkit.y]
   .endr
   sub_u64_s \s_rem, \s_numer, .Lgcnkit.x
 .endm

@@ -42,15 +42,15 @@
   .gcnkit_plan_division \divisor
   .set .Lgcnkit.q, \s_numer
   .if .Lgcnkit.increment
-    salu s_min_u32 s[\s_quot], s[\s_numer], -2
-    salu s_add_u32 s[\s_quot], s[\s_quot], 1
+    .gcnkit_scalar s_min_u32, \s_quot, s[\s_numer], -2
+    .gcnkit_scalar s_add_u32, \s_quot, s[\s_quot], 1
     .set .Lgcnkit.q, \s_quot
   .endif
   .if .Lgcnkit.multiplier
     mul_hi_u32_s \s_quot, s[.Lgcnkit.q], .Lgcnkit.multiplier, \v_tmp
     .set .Lgcnkit.q, \s_quot
   .endif
-  salu s_lshr_b32 s[\s_quot], s[.Lgcnkit.q], .Lgcnkit.shift
+  .gcnkit_scalar s_lshr_b32, \s_quot, s[.Lgcnkit.q], .Lgcnkit.shift
 .endm
 
 ;; `const_div_u32_s`, and the remainder.
@@ -67,7 +67,8 @@
 .macro lane_div_u32_v v_quot:req, v_numer:req, v_divisor:req, v_tmp
   .gcnkit_divide_roughly \v_quot, \v_numer, \v_divisor, \v_tmp
   .gcnkit_correct_quotient \v_quot, .Lgcnkit.r, .Lgcnkit.q, \v_divisor, \v_quot
-  compare ge_u32, v[.Lgcnkit.r], v[\v_divisor]
+  .gcnkit_with_masks .gcnkit_compare, ge_u32, v[.Lgcnkit.r], v[\v_divisor]
+  mask_ready vcc
   add_carry_in v[\v_quot], 0, v[\v_quot]
 .endm
 
@@ -141,7 +142,7 @@
 
 ; Adds 1 to the quotient unless the remainder is below the divisor. A difference that wrapped is the larger of the two.
 .macro .gcnkit_correct_quotient v_quot, v_rem, v_estimate, v_divisor, v_difference
-  sub_borrow_out v[\v_difference], v[.Lgcnkit.r], v[\v_divisor]
+  .gcnkit_carry_out_ready sub, v[\v_difference], v[.Lgcnkit.r], v[\v_divisor], gap=1
   v_min_u32 v[\v_rem], v[.Lgcnkit.r], v[\v_difference]
   sub_borrow_in v[\v_quot], v[\v_estimate], -1
 .endm

@@ -9,7 +9,8 @@
 ;;;   counts include them. So declare a register above every macro that runs while it holds a value. A temporary that
 ;;;   you give must differ from every other operand.
 ;;; - A macro changes only its results and what it lists under "Clobbers". Vector macros act on the lanes in EXEC.
-;;; - A macro carries the wait states of its own instructions. It does not wait for loads into its operands.
+;;; - A macro carries the wait states of its own instructions, but see [lean kernels](#lean-kernels). It does not wait
+;;;   for loads into its operands.
 ;;; - The macros expect `.noaltmacro`, the assembler's default, and `.arg` and `.end_kernel` switch back to it.
 ;;;
 ;;; These symbols describe the target, for use in `.if`:
@@ -48,6 +49,7 @@
 .include "ids.inc"
 .include "waits.inc"
 .include "hazards.inc"
+.include "lean.inc"
 .include "arithmetic.inc"
 .include "lanes.inc"
 .include "wave.inc"

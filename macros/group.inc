@@ -14,38 +14,44 @@
   .gcnkit_open_wave \op, \v_src, \s_tmp, \v_tmp
   .set .Lgcnkit.slot, .Lgcnkit.scan + 1
   .gcnkit_scan_wave \op
-  wave_broadcast \s_dst, .Lgcnkit.scan, wave_size-1
 
   ; Lane 0 stores the wave's total. Its index in the group is a multiple of the wave size.
   .gcnkit_with_masks .gcnkit_only_lane_0
-  exec_ready
+  v_readlane_b32 s[\s_dst], v[.Lgcnkit.scan], wave_size - 1
   .gcnkit_index_in_group .Lgcnkit.slot
   v_lshrrev_b32 v[.Lgcnkit.slot], 3 + mask_last, v[.Lgcnkit.slot]
+  .gcnkit_find_pairs \s_dst, 1
+  .gcnkit_mask_ready .Lgcnkit.pairs, gap=2
   v_mov_b32 v[.Lgcnkit.scan], s[\s_dst]
+  .gcnkit_vector_read \s_dst
   ds_write_b32 v[.Lgcnkit.slot], v[.Lgcnkit.scan] offset:\lds
   barrier
 
   ; In every wave, lane i takes the total of wave i.
-  mask_move exec, all
+  .gcnkit_set_exec all
   .gcnkit_work_items \s_dst
   lane_id .Lgcnkit.slot
   v_lshlrev_b32 v[.Lgcnkit.scan], 5 + mask_last, v[.Lgcnkit.slot]
   .gcnkit_with_masks .gcnkit_compare, gt_u32, s[\s_dst], v[.Lgcnkit.scan]
-  .gcnkit_mask_written
   v_lshlrev_b32 v[.Lgcnkit.slot], 2, v[.Lgcnkit.slot]
   v_mov_b32 v[.Lgcnkit.scan], .Lgcnkit.identity.\op
-  mask_move exec, vcc
+  .gcnkit_set_exec vcc
   ds_read_b32 v[.Lgcnkit.scan], v[.Lgcnkit.slot] offset:\lds
-  mask_move exec, all
+  .gcnkit_set_exec all
   barrier
   .if wave_size == 64  ; the 16 waves of the largest group fit in a row
-    .gcnkit_scan_rows \op
+    .gcnkit_scan_rows \op, .gcnkit_no_pause
   .else
     .gcnkit_scan_wave \op
   .endif
   end_lanes .Lgcnkit.active
   v_readlane_b32 s[\s_dst], v[.Lgcnkit.scan], 1024 / wave_size - 1
-  sgpr_ready
+  .gcnkit_for_neighbours sgpr_ready
+.endm
+
+; No vector instruction above reads registers that were written just before and just after, so these need no pause.
+.macro .gcnkit_set_exec from
+  .gcnkit_spell_masks "s_mov_b", "", exec, \from
 .endm
 
 .macro .gcnkit_only_lane_0 vcc, exec, bits, rest
@@ -97,13 +103,13 @@
 
 .macro .gcnkit_work_items s_dst
   .gcnkit_with_size x, "s_mov_b32 s[\s_dst],"
-  salu
+  .gcnkit_scalar_wrote \s_dst
   .if .Lgcnkit.local_dims > 1
     .gcnkit_with_size y, "s_mul_i32 s[\s_dst], s[\s_dst],"
-    salu
+    .gcnkit_scalar_wrote \s_dst
   .endif
   .if .Lgcnkit.local_dims > 2
     .gcnkit_with_size z, "s_mul_i32 s[\s_dst], s[\s_dst],"
-    salu
+    .gcnkit_scalar_wrote \s_dst
   .endif
 .endm

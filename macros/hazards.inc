@@ -24,17 +24,29 @@
 ;; read as a lane mask. With no instruction, it covers all the scalar instructions before it.
 .macro salu instruction:vararg
   \instruction
-  .if hazard_sgpr_reuse || hazard_wave64_masks
-    s_waitcnt_depctr .Lgcnkit.sa_sdst
-  .endif
+  .gcnkit_await_scalar_writes -1
 .endm
 
-;; Goes after a vector instruction that writes VCC or an SGPR, before an ALU instruction reads it.
-.macro mask_ready
-  .if hazard_late_forwarding
-    s_nop 1
-  .elseif hazard_sgpr_reuse || hazard_wave64_masks
-    s_waitcnt_depctr .Lgcnkit.va_vcc & .Lgcnkit.va_sdst
+;; The wait of `salu`, for `written` alone, which is `vcc` or a declared name. In a [lean kernel](#lean-kernels) it is
+;; empty unless that register is exposed.
+.macro scalar_ready written:req
+  .gcnkit_find_named_pairs \written
+  .gcnkit_await_scalar_writes .Lgcnkit.pairs
+.endm
+
+;; Goes after a vector instruction that writes VCC or an SGPR, before an ALU instruction reads it. `written` narrows it
+;; to `vcc` or a declared name. `gap` is the number of other instructions between the write and the read, each of which
+;; saves a wait state.
+.macro mask_ready written=all, gap=0
+  .gcnkit_find_named_pairs \written
+  .gcnkit_mask_ready .Lgcnkit.pairs, \gap
+.endm
+
+.macro .gcnkit_mask_ready pairs, gap=0
+  .if hazard_late_forwarding && (\gap) < 2
+    s_nop 1 - (\gap)
+  .elseif .Lgcnkit.exposed
+    .gcnkit_await_vector_writes \pairs
   .endif
 .endm
 
@@ -86,8 +98,8 @@
 .macro exec_ready
   .if hazard_wave64_masks
     s_waitcnt_depctr .Lgcnkit.va_vdst & .Lgcnkit.sa_sdst
-  .elseif hazard_sgpr_reuse
-    s_waitcnt_depctr .Lgcnkit.sa_sdst
+  .else
+    salu
   .endif
 .endm
 

@@ -6,7 +6,7 @@
 .macro group_start s_dst:req, axis=x
   .gcnkit_check s, 1, \s_dst
   .gcnkit_need_builtins group_id_\axis, group_size_\axis
-  salu s_mul_i32 s[\s_dst], s[group_id_\axis], s[group_size_\axis]
+  .gcnkit_scalar s_mul_i32, \s_dst, s[group_id_\axis], s[group_size_\axis]
 .endm
 
 ;; Sets `v_dst` to the work-item's index in the grid. Needs `local_id`, `group_id` and `group_size` for the axis.
@@ -17,6 +17,7 @@
   .gcnkit_borrow .Lgcnkit.start, s, 1, \s_tmp
   group_start .Lgcnkit.start, \axis
   add_u32 v[\v_dst], s[.Lgcnkit.start], v[local_id_\axis]
+  .gcnkit_vector_read .Lgcnkit.start
 .endm
 
 ;; Sets `s_dst` to the number of work-items in the grid. Needs `group_count` and `group_size` for the axis.
@@ -24,7 +25,7 @@
 .macro grid_size s_dst:req, axis=x
   .gcnkit_check s, 1, \s_dst
   .gcnkit_need_builtins group_count_\axis, group_size_\axis
-  salu s_mul_i32 s[\s_dst], s[group_count_\axis], s[group_size_\axis]
+  .gcnkit_scalar s_mul_i32, \s_dst, s[group_count_\axis], s[group_size_\axis]
 .endm
 
 ;; Sets `v_dst` to the lane's number in its wave.

@@ -9,9 +9,10 @@
 .set .Lgcnkit.stage, .Lgcnkit.outside
 .gcnkit_define_list .gcnkit_kernel_name
 
-;; Opens the kernel `name`. With `denormals=0`, 32-bit float denormals are flushed to zero.
+;; Opens the kernel `name`. With `denormals=0`, 32-bit float denormals are flushed to zero. With `lean=1`, the macros
+;; leave [some pauses](#lean-kernels) to you.
 ;; Declares `kernarg` (an SGPR pair that points to the arguments), `group_id_x` (an SGPR) and `local_id_x` (a VGPR).
-.macro .kernel name:req, denormals=1
+.macro .kernel name:req, denormals=1, lean=0
   .if .Lgcnkit.stage != .Lgcnkit.outside
     .error "the kernel before '\name' has no .end_kernel"
     .end
@@ -22,6 +23,7 @@
   .endif
   .set .Lgcnkit.stage, .Lgcnkit.in_inputs
   .set .Lgcnkit.denormals, \denormals
+  .gcnkit_set_lean \lean
   .set .Lgcnkit.group_dims, 1
   .set .Lgcnkit.local_dims, 1
   .irp counter, lds, dynamic_lds, uses_lds, private, fixed_x, fixed_y, fixed_z, manual_args
@@ -114,6 +116,7 @@
   s_endpgm
   .gcnkit_kernel_name .gcnkit_describe_kernel
   .gcnkit_names .gcnkit_forget_names
+  .gcnkit_set_lean 0
   .set .Lgcnkit.stage, .Lgcnkit.outside
 .endm
 

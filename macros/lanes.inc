@@ -6,7 +6,7 @@
 ;; Clobbers: VCC.
 .macro compare test:req, a:req, b:req
   .gcnkit_with_masks .gcnkit_compare, \test, \a, \b
-  mask_ready
+  .gcnkit_for_neighbours mask_ready vcc
 .endm
 
 ;; `dst = VCC ? if_set : if_clear` in each lane.
@@ -15,6 +15,7 @@
 .macro select dst:req, if_set:req, if_clear:req
   .gcnkit_check_operands \dst, \if_set, \if_clear
   .gcnkit_with_masks .gcnkit_select, \dst, \if_set, \if_clear
+  .gcnkit_vector_read .Lgcnkit.vcc, as_mask=1
 .endm
 
 ;; Saves EXEC in the mask `s_saved`, and turns off the lanes where `a test b` fails. If none is left, jumps to the
@@ -81,9 +82,9 @@
 .macro first_lane s_dst:req, v_src:req
   .gcnkit_check s, 1, \s_dst
   .gcnkit_check v, 1, \v_src
-  readlane_ready
+  .gcnkit_for_neighbours readlane_ready
   v_readfirstlane_b32 s[\s_dst], v[\v_src]
-  sgpr_ready
+  .gcnkit_for_neighbours sgpr_ready
 .endm
 
 .macro .gcnkit_compare vcc, exec, bits, test, a, b
@@ -99,7 +100,15 @@
   .gcnkit_compare \vcc, \exec, \bits, \test, \a, \b
   .gcnkit_mask_written
   s_and_saveexec_\bits s[\s_saved:\s_saved+mask_last], \vcc
-  exec_ready
+  .gcnkit_saved_exec \s_saved
+.endm
+
+.macro .gcnkit_saved_exec s_saved
+  .if .Lgcnkit.lean
+    .gcnkit_scalar_wrote \s_saved, wave_size/32
+  .else
+    exec_ready
+  .endif
 .endm
 
 .macro .gcnkit_skip_if_none label
@@ -110,14 +119,15 @@
 
 .macro .gcnkit_mask_settled to
   .ifc \to, exec
-    exec_ready
-  .else
-    salu
+    .gcnkit_for_neighbours exec_ready
+    .exitm
   .endif
-  .ifc \to, vcc
-    .if hazard_late_forwarding  ; the second wait state after a macro that clobbered VCC
-      s_nop 0
-    .endif
+  .ifnc \to, vcc
+    .gcnkit_scalar_wrote \to, wave_size/32
+  .elseif hazard_late_forwarding  ; the second wait state after a macro that clobbered VCC
+    .gcnkit_for_neighbours s_nop 0
+  .else
+    .gcnkit_scalar_wrote .Lgcnkit.vcc
   .endif
 .endm
 

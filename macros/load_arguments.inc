@@ -131,7 +131,7 @@
         s_bfe_u32 s[\name], s[.Lgcnkit.home], .Lgcnkit.field
       .endif
       .if .Lgcnkit.manual_args  ; a vector instruction may have read the register by now
-        salu
+        .gcnkit_scalar_wrote \name
       .endif
     .endif
   .endr

@@ -32,13 +32,14 @@
   .elseif (\scale) <= 64
     s_mul_i32 s[\s_buffer+2], \count, \scale
   .else  ; an instruction holds one literal
-    salu s_mov_b32 s[\s_buffer+2], \count
+    .gcnkit_scalar s_mov_b32, \s_buffer+2, \count
     s_mul_i32 s[\s_buffer+2], s[\s_buffer+2], \scale
   .endif
   .if (\s_buffer) != (\s_pointer)
     s_mov_b64 s[\s_buffer:\s_buffer+1], s[\s_pointer:\s_pointer+1]
   .endif
-  salu s_mov_b32 s[\s_buffer+3], target_buffer_word3
+  s_mov_b32 s[\s_buffer+3], target_buffer_word3
+  .gcnkit_scalar_wrote \s_buffer, 4
 .endm
 
 ;; As `buffer_resource`, but offset 0 is element `first` of the array, so that a group can reach its part of an array of
@@ -49,9 +50,9 @@
   .gcnkit_check s, 4, \s_buffer
   .gcnkit_check_operands \count
   pointer_add_s \s_buffer, \s_pointer, \first, \scale, \s_buffer+2, \v_tmp
-  salu s_sub_u32 s[\s_buffer+2], \count, \first
-  salu s_cselect_b32 s[\s_buffer+2], 0, s[\s_buffer+2]
-  salu s_min_u32 s[\s_buffer+2], s[\s_buffer+2], 0x80000000 / (\scale)
+  .gcnkit_scalar s_sub_u32, \s_buffer+2, \count, \first
+  .gcnkit_scalar s_cselect_b32, \s_buffer+2, 0, s[\s_buffer+2]
+  .gcnkit_scalar s_min_u32, \s_buffer+2, s[\s_buffer+2], 0x80000000 / (\scale)
   buffer_resource \s_buffer, \s_buffer, s[\s_buffer+2], \scale
 .endm
 
@@ -152,7 +153,7 @@
 
 .macro .gcnkit_stored
   .if .Lgcnkit.last > 1
-    store_data_free
+    .gcnkit_for_neighbours store_data_free
   .endif
 .endm
 

@@ -76,10 +76,12 @@
 
 ; A relocation counts from its own literal, and s_getpc_b64 from the instruction after it.
 .macro .gcnkit_address_of s_dst, symbol
-  .set .Lgcnkit.pause, 4 * (hazard_sgpr_reuse | hazard_wave64_masks)
-  salu s_getpc_b64 s[\s_dst:\s_dst+1]
+  .gcnkit_find_pairs \s_dst, 2
+  .set .Lgcnkit.pause, ((.Lgcnkit.exposed & .Lgcnkit.pairs) != 0) & 4
+  s_getpc_b64 s[\s_dst:\s_dst+1]
+  .gcnkit_scalar_wrote \s_dst, 2
   s_add_u32 s[\s_dst], s[\s_dst], \symbol@rel32@lo+4+.Lgcnkit.pause
-  salu s_addc_u32 s[\s_dst+1], s[\s_dst+1], \symbol@rel32@hi+12+.Lgcnkit.pause
+  .gcnkit_scalar s_addc_u32, \s_dst+1, s[\s_dst+1], \symbol@rel32@hi+12+.Lgcnkit.pause
 .endm
 
 .macro .gcnkit_define_variable name

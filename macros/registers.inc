@@ -45,6 +45,9 @@
 ;; Declares a lane mask for each name: one SGPR in wave32, a pair in wave64. As an operand it is `s[m:m+mask_last]`.
 .macro .mask names:vararg
   .gcnkit_declare s, wave_size / 32, \names
+  .irp name, \names
+    .set .Lgcnkit.is_mask.\name, 1
+  .endr
 .endm
 
 ;; Declares one VGPR for each name.
@@ -202,6 +205,7 @@
   .set \name, \value
   .set .Lgcnkit.file.\name, .Lgcnkit.file_id.\file
   .set .Lgcnkit.count.\name, \count
+  .set .Lgcnkit.is_mask.\name, 0
   .set .Lgcnkit.depth.\name, .Lgcnkit.depth
   .set ".Lgcnkit.bracketed.\file[\name]", 1
   .gcnkit_names .gcnkit_set_list, \name

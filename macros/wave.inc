@@ -28,7 +28,7 @@
   .gcnkit_scan_wave \op
   end_lanes .Lgcnkit.active
   v_readlane_b32 s[\s_dst], v[.Lgcnkit.scan], wave_size - 1
-  sgpr_ready
+  .gcnkit_for_neighbours sgpr_ready
 .endm
 
 ;; Sets `v_dst` to `op` over `v_src` in this lane and the active lanes below it. With `exclusive=1` this lane is left
@@ -55,9 +55,9 @@
   .gcnkit_check s, 1, \s_dst
   .gcnkit_check v, 1, \v_src
   .gcnkit_check_operands \lane
-  readlane_ready
+  .gcnkit_for_neighbours readlane_ready
   v_readlane_b32 s[\s_dst], v[\v_src], \lane
-  sgpr_ready
+  .gcnkit_for_neighbours sgpr_ready
 .endm
 
 ;; Sets the mask `s_mask` to the active lanes where `a test b` holds, as in `wave_ballot m, lt_f32, v[x], 0`.
@@ -66,7 +66,7 @@
 .macro wave_ballot s_mask:req, test:req, a:req, b:req
   .gcnkit_check s, wave_size/32, \s_mask
   .gcnkit_compare s[\s_mask:\s_mask+mask_last], , , \test, \a, \b
-  sgpr_ready
+  .gcnkit_for_neighbours sgpr_ready
 .endm
 
 ;; Sets `s_dst` to the number of lanes in the mask `s_mask`.
@@ -74,7 +74,7 @@
 .macro mask_count s_dst:req, s_mask:req
   .gcnkit_check s, 1, \s_dst
   .gcnkit_spell_masks s_bcnt1_i32_b, "s[\s_dst],", \s_mask
-  salu
+  .gcnkit_scalar_wrote \s_dst
 .endm
 
 ;; Sets `v_dst` to the number of lanes in the mask `s_mask` that are below this one: its place in a packed list.
@@ -103,18 +103,22 @@
     .gcnkit_check_apart \v_tmp, 2, \v_src, 1
   .endif
   .gcnkit_spell_masks s_or_saveexec_b, "", .Lgcnkit.active, all
-  exec_ready
+  .gcnkit_saved_exec .Lgcnkit.active
   .if has_wave32 || .Lgcnkit.identity.\op <= 0  ; a literal fits, or none is needed
     v_cndmask_b32 v[.Lgcnkit.scan], .Lgcnkit.identity.\op, v[\v_src], s[.Lgcnkit.active:.Lgcnkit.active+mask_last]
   .else
     v_mov_b32 v[.Lgcnkit.scan], .Lgcnkit.identity.\op
     v_cndmask_b32 v[.Lgcnkit.scan], v[.Lgcnkit.scan], v[\v_src], s[.Lgcnkit.active:.Lgcnkit.active+1]
   .endif
+  .gcnkit_vector_read .Lgcnkit.active, as_mask=1
+.endm
+
+.macro .gcnkit_no_pause
 .endm
 
 ; scan = from op scan, where `dpp` chooses the lane of `from`. A lane that it gives no source keeps its value.
-.macro .gcnkit_combine op, from, dpp
-  dpp_ready
+.macro .gcnkit_combine op, from, dpp, pause=dpp_ready
+  \pause
   .ifdef .Lgcnkit.integer_add.\op
     .gcnkit_carryless add, v[.Lgcnkit.scan], v[\from], v[.Lgcnkit.scan], "\dpp"
   .else
@@ -122,9 +126,10 @@
   .endif
 .endm
 
-; Scans each row of 16 lanes.
-.macro .gcnkit_scan_rows op
-  .irp distance, 1, 2, 4, 8
+; Scans each row of 16 lanes. `pause` comes first.
+.macro .gcnkit_scan_rows op, pause=dpp_ready
+  .gcnkit_combine \op, .Lgcnkit.scan, row_shr:1, \pause
+  .irp distance, 2, 4, 8
     .gcnkit_combine \op, .Lgcnkit.scan, row_shr:\distance
   .endr
 .endm
@@ -140,8 +145,7 @@
   v_permlanex16_b32 v[.Lgcnkit.scan+1], v[.Lgcnkit.scan], -1, -1
   .gcnkit_combine \op, .Lgcnkit.scan+1, "quad_perm:[0,1,2,3] row_mask:0xa"
   .if wave_size == 64
-    .gcnkit_read_scan 31
-    v_mov_b32 v[.Lgcnkit.scan+1], vcc_lo
+    .gcnkit_pass_on_lane 31, v_mov_b32
     .gcnkit_combine \op, .Lgcnkit.scan+1, "quad_perm:[0,1,2,3] row_mask:0xc"
   .endif
 .endm
@@ -157,13 +161,15 @@
   v_mov_b32 v[.Lgcnkit.scan+1], v[.Lgcnkit.scan] row_shr:1
   .irp lane, 16, 32, 48
     .if \lane < wave_size
-      .gcnkit_read_scan \lane-1
-      v_writelane_b32 v[.Lgcnkit.scan+1], vcc_lo, \lane
+      .gcnkit_pass_on_lane \lane-1, v_writelane_b32, ", \lane"
     .endif
   .endr
 .endm
 
-.macro .gcnkit_read_scan lane
+; Takes one lane of the scan to the second register of its pair, through VCC and the instruction `move`.
+.macro .gcnkit_pass_on_lane lane, move, rest
   v_readlane_b32 vcc_lo, v[.Lgcnkit.scan], \lane
-  mask_ready
+  mask_ready vcc
+  \move v[.Lgcnkit.scan+1], vcc_lo \rest
+  .gcnkit_vector_read .Lgcnkit.vcc
 .endm

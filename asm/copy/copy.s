@@ -234,7 +234,7 @@ default BYTES, 4
 .endm
 
 .macro copy_kernel name, dimensions_and_tile:vararg
-  .kernel \name
+  .kernel \name, lean=1
     declare \dimensions_and_tile
   .body
     each_axis find_stride, X
@@ -248,7 +248,7 @@ copy_kernel copy2d, 2, 32, 32
 copy_kernel copy3d, 3, 16, 16, 4
 
 ; copy3d with its strides given at the launch.
-.kernel copy_strided
+.kernel copy_strided, lean=1
   declare 3, 16, 16, 4
   .irp name, X0, X1, X2, Y0, Y1, Y2
     .arg step_\name, int

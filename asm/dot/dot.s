@@ -2,7 +2,7 @@
 ; passes a zero through private memory, prints it, and stores it in c[i] as a float. Nothing checks the bounds.
 .include "gcnkit.inc"
 
-.kernel dot
+.kernel dot, lean=1
   .arg a, float*, const
   .arg b, float*, const
   .arg c, float*
@@ -25,10 +25,10 @@
     v_mov_b32 v[other], 0
     private_store dword, other, offset=argument
   .end_scope
+  .exposed a, b
   .free a, b  ; room for printf's temporaries
   private_load dword, value, offset=argument
-  wait_loads
-  printf "%d", v[value]
+  printf "%d", v[value]  ; it waits for the load
   v_cvt_f32_i32 v[value], v[value]
   pointer_add_v address, c, i, 4
   global_store dword, value, address

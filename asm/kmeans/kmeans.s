@@ -33,9 +33,12 @@
     s_cbranch_scc1 .Lfound\@
     s_lshl_b32 s[row_bytes], s[k], 2
     s_mul_i32 s[table_bytes], s[coords], s[row_bytes]
-    salu s_mov_b32 s[centre], 0
+    s_mov_b32 s[centre], 0
+    scalar_ready centre
+    .exposed centre, vcc
   .Lpair\@:
-    salu s_min_u32 s[centre], s[centre], s[last_pair]
+    s_min_u32 s[centre], s[centre], s[last_pair]
+    scalar_ready centre
     s_lshl_b32 s[at], s[centre], 2
     v_mov_b32 v[index], v[i]
     v_mov_b32 v[sums], 0
@@ -50,7 +53,8 @@
       v_subrev_f32 v[difference+\j], s[pair+\j], v[difference+1]
       v_fma_f32 v[sums+\j], v[difference+\j], v[difference+\j], v[sums+\j]
     .endr
-    salu s_add_u32 s[at], s[at], s[row_bytes]
+    s_add_u32 s[at], s[at], s[row_bytes]
+    scalar_ready at
     s_cmp_lt_u32 s[at], s[table_bytes]
     s_cbranch_scc1 .Lcoordinate\@
     s_cmp_lg_u32 s[centre], 0
@@ -60,10 +64,12 @@
     .irp j, 0, 1
       add_u32 v[index], \j, s[centre]
       compare lt_f32, v[sums+\j], v[least]
+      mask_ready vcc
       select v[least], v[sums+\j], v[least]
       select v[nearest], v[index], v[nearest]
     .endr
-    salu s_add_u32 s[centre], s[centre], 2
+    s_add_u32 s[centre], s[centre], 2
+    scalar_ready centre
     s_cmp_lt_u32 s[centre], s[k]
     s_cbranch_scc1 .Lpair\@
   .Lfound\@:
@@ -94,7 +100,7 @@
 
 ; Moves each object to its nearest centre, and sets intermediates[g] to the number that moved in group g. A group past
 ; the last object stores nothing. Dynamic LDS is allowed, and not needed.
-.kernel find_nearest_cluster
+.kernel find_nearest_cluster, lean=1
   declare_search
   .arg intermediates, int*
   .builtin group_size_x
@@ -110,6 +116,7 @@
   s_cbranch_scc1 .Lidle_group
   clear_total launched
   add_u32 v[i], s[first], v[local_id_x]
+  .exposed first
   narrow_lanes lt_i32, v[i], s[count], .Lidle_wave
   find_nearest
   .vgpr value
@@ -128,7 +135,7 @@
 
 ; Sets intermediates[0] to the sum of the first `count`, in one group. `rounded` is count rounded up to a power of two.
 ; The group is usually that large, but any size will do, so count may pass 1024.
-.kernel compute_delta
+.kernel compute_delta, lean=1
   .arg intermediates, int*
   .arg count, uint
   .arg rounded, uint
@@ -165,7 +172,7 @@
 .end_kernel
 
 ; Sets membership[i] to the centre nearest to object i.
-.kernel predict
+.kernel predict, lean=1
   declare_search
   .builtin group_size_x
   .vgpr nearest

@@ -23,8 +23,10 @@
   s_mul_i32 s[stride], s[group_count_x], \per_group
   s_min_u32 s[stride], s[stride], WINDOW
   s_lshl_b32 s[stride], s[stride], 2
+  .exposed length
 .Lwindow\@:
-  salu s_lshl_b32 s[length], s[length], 2
+  s_lshl_b32 s[length], s[length], 2
+  scalar_ready length
   v_lshlrev_b32 v[offset], 2, v[start]
 .Lpass\@:
   global_load dword, n, offset, numer
@@ -38,12 +40,14 @@
   s_cmp_le_u32 s[count], WINDOW
   s_cbranch_scc1 .Ldone\@
   s_sub_u32 s[count], s[count], WINDOW
+  scalar_ready count
   .irp pointer, numer, quot, rem
     pointer_add_s \pointer, \pointer, 4*WINDOW
   .endr
   s_min_u32 s[length], s[count], WINDOW
+  scalar_ready length
   end_lanes launched
-  keep_lanes lt_u32, v[start], s[length]
+  narrow_lanes lt_u32, v[start], s[length]
   s_cbranch_execnz .Lwindow\@
 .Ldone\@:
 .endm
@@ -55,7 +59,7 @@
 .endm
 
 ; Numerators below 2^31. The three constants are the fields of a MagicU31.
-.kernel kernel_func
+.kernel kernel_func, lean=1
   declare_arrays
   .arg divisor, uint
   .arg magic, uint
@@ -65,11 +69,12 @@
   .vgpr offset, n, q, r
 .body
   .set constants, divisor
+  .exposed shift  ; count is the other half of its pair
   for_each_element s[group_size_x], magic_divrem_u31_v q, r, n, constants
 .end_kernel
 
 ; Every 32-bit numerator.
-.kernel magic_div_u32
+.kernel magic_div_u32, lean=1
   declare_arrays
   .arg by, MagicU32
   .arg count, uint
@@ -83,6 +88,8 @@
 
 .macro divide_on_the_scalar_unit
   .sgpr sn, sq, sr
+  .exposed sq, sr
+  readlane_ready
   first_lane sn, n
   magic_divrem_u32_s sq, sr, sn, by
   v_mov_b32 v[q], s[sq]
@@ -90,7 +97,7 @@
 .endm
 
 ; Every 32-bit numerator, on the scalar unit: a group takes one element at a time, in its first lane.
-.kernel magic_div_scalar
+.kernel magic_div_scalar, lean=1
   declare_arrays
   .arg by, MagicU32
   .arg count, uint

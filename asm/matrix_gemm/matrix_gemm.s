@@ -41,6 +41,9 @@
   compare lt_u32, v[along], s[k]
   .irp h, 0, 1
     v_lshl_add_u32 v[offsets+\h], v[along], 1, v[row_starts+\h]
+  .endr
+  mask_ready vcc, gap=2
+  .irp h, 0, 1
     select v[offsets+\h], v[offsets+\h], -16
     buffer_load dwordx4, from_a+4*\h, offsets+\h, as
     buffer_load dwordx4, from_b+4*\h, offsets+\h, bs
@@ -78,7 +81,7 @@
 .endm
 
 .macro store_column
-  keep_lanes lt_u32, v[column], s[n]
+  narrow_lanes lt_u32, v[column], s[n]
   v_mad_u32_u24 v[corner], v[row], s[n], v[column]
   for i, parts, for r, results, store_result
   add_u32 v[column], 16, v[column]
@@ -92,7 +95,7 @@
   buffer_slice \s_buffer, \s_pointer, s[first], s[count], \bytes
 .endm
 
-.kernel matrix_gemm
+.kernel matrix_gemm, lean=1
   .arg m, uint
   .arg n, uint
   .arg k, uint

@@ -8,7 +8,7 @@
 .endif
 
 .macro proof name, by_type, set_up, divide:vararg
-  .kernel \name
+  .kernel \name, lean=1
     .arg numer, uint*
     .arg quot, uint*
     .arg rem, uint*
@@ -20,32 +20,36 @@
     .builtin group_size_x
     .vgpr at, n, q, r, counted_q, counted_r, next_q
     .vgprs 2, extra
-    .mask wrong
+    .mask wrong_q, wrong_r
   .body
     global_id at
     v_lshlrev_b32 v[at], 2, v[at]
     global_load dword, n, at, numer
     global_load dword, counted_q, at, quot
     global_load dword, counted_r, at, rem
+    .free kernarg
+    .sgpr left  ; in a pair that no vector instruction reads, so that counting down needs no wait
+    s_mov_b32 s[left], s[steps]
     \set_up
     wait_loads
     s_branch .Ldivide\@
+    .exposed vcc
   .Lnext\@:
     add_u32 v[n], s[step], v[n]
     add_u32 v[counted_r], s[step], v[counted_r]
     add_u32 v[next_q], s[quot_step], v[counted_q]
     compare eq_u32, s[full], v[counted_r]
+    mask_ready vcc
     select v[counted_q], v[next_q], v[counted_q]
     select v[counted_r], 0, v[counted_r]
   .Ldivide\@:
     \divide
-    v_cmp_ne_u32 s[wrong:wrong+mask_last], v[q], v[counted_q]
-    mask_ready
-    compare ne_u32, v[r], v[counted_r]
-    mask_op or, wrong, wrong, vcc
+    wave_ballot wrong_q, ne_u32, v[q], v[counted_q]
+    wave_ballot wrong_r, ne_u32, v[r], v[counted_r]
+    mask_op or, wrong_q, wrong_q, wrong_r
     s_cbranch_scc1 .Lstop\@
-    salu s_sub_u32 s[steps], s[steps], 1
-    s_cmp_eq_u32 s[steps], 0
+    s_sub_u32 s[left], s[left], 1
+    s_cmp_eq_u32 s[left], 0
     s_cbranch_scc0 .Lnext\@
   .Lstop\@:
     global_store dword, n, at, numer

@@ -2,7 +2,7 @@
 ; sums, gives the total. With no atomics the order of the additions is fixed, so the result is the same on every run.
 .include "gcnkit.inc"
 
-.kernel reduce
+.kernel reduce, lean=1
   .arg n, uint
   .arg x, float*, const
   .arg sums, float*
@@ -29,8 +29,9 @@
   s_cbranch_scc1 .Lnext
 
   group_reduce add_f32, total, sum, wave_sums
-  keep_lanes eq_u32, 0, v[local_id_x]
-  pointer_add_s sums, sums, s[group_id_x], 4
+  narrow_lanes eq_u32, 0, v[local_id_x]
+  pointer_add_s sums, sums, s[group_id_x], 4, s_tmp=xs
+  mask_ready total, gap=2
   v_mov_b32 v[sum], s[total]
   global_store dword, sum, offset, sums
 .end_kernel

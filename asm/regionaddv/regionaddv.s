@@ -8,11 +8,12 @@
     v_max_f32_e64 v[\x], v[\x], abs(-1)
   .else
     compare u_f32, v[\x], v[\x]
+    mask_ready vcc
     select v[\x], abs(-1), v[\x]
   .endif
 .endm
 
-.kernel regionaddv
+.kernel regionaddv, lean=1
   .arg dstx, float*
   .arg dsty, float*
   .arg dstz, float*

@@ -1,7 +1,7 @@
 ; y[i] = a * x[i] + y[i] for every i below n, one element a work-item.
 .include "gcnkit.inc"
 
-.kernel saxpy
+.kernel saxpy, lean=1  ; no spare pauses, and `gcnkit check` tells of any that is missing
   .arg n, uint
   .arg a, float
   .arg x, float*, const

@@ -11,15 +11,15 @@
 ; Starts to load the tiles at s[done] along k. A work-item takes one k of its rows of A, and one of its columns of B.
 ; Rows past m and columns past n load anything, and are never stored.
 .macro fetch_tiles
-  salu s_add_u32 s[first], s[a_first], s[done]
+  s_add_u32 s[first], s[a_first], s[done]
   buffer_slice matrix, A, s[first], s[a_count], 4
   v_mov_b32 v[offset], v[a_offset]
   .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     buffer_load dword, from_a+\i, offset, matrix
     next_row \i, a_pitch
   .endr
-  salu s_mul_i32 s[first], s[done], s[n]
-  salu s_add_u32 s[first], s[first], s[left]
+  s_mul_i32 s[first], s[done], s[n]
+  s_add_u32 s[first], s[first], s[left]
   buffer_slice matrix, B, s[first], s[b_count], 4
   buffer_load dwordx4, from_b, b_offset, matrix
   buffer_load dwordx4, from_b+4, b_offset, matrix, 256
@@ -52,7 +52,7 @@
   .endr
 .endm
 
-.kernel sgemm
+.kernel sgemm, lean=1
   .arg m, uint
   .arg n, uint
   .arg k, uint
@@ -63,13 +63,15 @@
   .group_size 16, 16
   .lds a_tile, 16 * pitch
   .lds b_tile, 16 * pitch
-  .sgpr top, left, done, first, a_first, a_count, b_count, a_pitch, c_pitch
+  .sgpr top, left, done, a_first, a_count, b_count, a_pitch, c_pitch
   .sgprs 4, matrix
   .vgpr offset, a_offset, b_offset, a_read, b_read, a_write, b_write
   .vgprs 8, from_a, from_b
   .vgprs 16, a, b
   .vgprs 64, sums
 .body
+  .free kernarg
+  .sgpr first, c_count  ; a pair that no vector instruction reads, so that writing it needs no wait
   s_lshl_b32 s[top], s[group_id_y], 7
   s_lshl_b32 s[left], s[group_id_x], 7
   s_lshl_b32 s[a_pitch], s[k], 2
@@ -95,11 +97,13 @@
     .set i, i + 1
   .endr
 
+  .exposed done, vcc
 .Lnext_tiles:
   ; Past k, both tiles must hold 0: the bounds see to that for B, and a select for A.
   add_u32 v[offset], s[done], v[local_id_x]
   compare lt_u32, v[offset], s[k]
   wait_loads
+  mask_ready vcc, gap=1
   .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     select v[from_a+\i], v[from_a+\i], 0
   .endr
@@ -110,7 +114,8 @@
   .endr
   barrier
   read_operands 0
-  salu s_add_u32 s[done], s[done], 16
+  s_add_u32 s[done], s[done], 16
+  scalar_ready done
   fetch_tiles  ; after the last step these go unused
   .irp step, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
     read_operands \step+1
@@ -123,15 +128,14 @@
   s_cbranch_scc1 .Lnext_tiles
 
   ; The bounds drop the rows past m, and EXEC the columns past n.
-  .sgpr c_count
   .vgpr column
   s_mul_i32 s[c_count], s[m], s[n]
-  salu s_mul_i32 s[first], s[top], s[n]
+  s_mul_i32 s[first], s[top], s[n]
   buffer_slice matrix, C, s[first], s[c_count], 4
   .irp j, 0, 1, 2, 3, 4, 5, 6, 7
     v_mad_u32_u24 v[column], v[local_id_x], 4, s[left]
     add_u32 v[column], (\j%4+\j/4*64), v[column]
-    keep_lanes lt_u32, v[column], s[n]
+    narrow_lanes lt_u32, v[column], s[n]
     v_lshlrev_b32 v[offset], 2, v[column]
     v_mad_u32_u24 v[offset], v[a_read], s[n], v[offset]
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7

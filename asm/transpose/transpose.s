@@ -9,7 +9,8 @@
 .macro locate tile_x, tile_y, width
   s_lshl_b32 s[step], s[\width], 5
   s_lshl_b32 s[left], s[\tile_x], 5
-  salu s_lshl_b32 s[top], s[\tile_y], 5
+  s_lshl_b32 s[top], s[\tile_y], 5
+  scalar_ready top
   add_u32 v[column], s[left], v[local_id_x]
   add_u32 v[offset], s[top], v[local_id_y]
   v_mul_lo_u32 v[offset], v[offset], s[\width]
@@ -17,7 +18,7 @@
   v_lshlrev_b32 v[offset], 2, v[offset]
 .endm
 
-.kernel transpose
+.kernel transpose, lean=1
   .arg rows, uint
   .arg columns, uint
   .arg in, void*, const
@@ -54,9 +55,10 @@
   .endr
 
   ; The bounds drop the rows past the last, and EXEC the columns.
+  .exposed top
   buffer_resource matrix, out, s[count], 4
   locate group_id_y, group_id_x, rows
-  keep_lanes lt_u32, v[column], s[rows]
+  narrow_lanes lt_u32, v[column], s[rows]
   wait_lds
   .irp i, 0, 1, 2, 3
     buffer_store dword, value+\i, offset, matrix

@@ -1,6 +1,7 @@
 """Deletes and weakens waits and nops, in clang's output and in our kernels, and counts what is caught.
 
-A mutant that passes the static checks is also run, for the run-time checks to see.
+A mutant that passes the static checks is also run, for the run-time checks to see. Only an error counts as
+caught: one that draws a warning has survived.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from typing import Callable, NamedTuple
 from batch import HERE, Tools, Variant
 
 _ROOT = HERE.parents[1]
-_OUTCOMES = ["error", "warning", "run-time", "survived"]
+_OUTCOMES = ["error", "run-time", "warning", "silent"]
 
 
 class Mutant(NamedTuple):
@@ -30,6 +31,10 @@ class Mutant(NamedTuple):
     change: str
     outcome: str
     context: str
+
+    @property
+    def caught(self) -> bool:
+        return self.outcome in ("error", "run-time")
 
     @property
     def kind(self) -> str:
@@ -45,8 +50,9 @@ def _mutate(
     mutants = []
     for line in subprocess.check_output(command, text=True).splitlines():
         number, kernel, address, instruction, change, report, context = line.split("\t")
-        outcome = report.partition(" ")[0]
-        outcome = outcome or ("run-time" if fails(file.parent / f"{number}.hsaco") else "survived")
+        outcome = report.partition(" ")[0] or "silent"
+        if outcome != "error" and fails(file.parent / f"{number}.hsaco"):
+            outcome = "run-time"
         mutants.append(Mutant(origin, f"{kernel}, {name}, {address}", instruction, change, outcome, context))
     return mutants
 
@@ -91,7 +97,7 @@ def _mutate_kernel(tools: Tools, share: float, kernel: str, variant: Variant) ->
 
 def _print_row(label: str, mutants: list[Mutant]) -> float:
     counts = Counter(mutant.outcome for mutant in mutants)
-    caught = 100 * (1 - counts["survived"] / len(mutants))
+    caught = 100 * sum(mutant.caught for mutant in mutants) / len(mutants)
     print(f"{label:<34}{len(mutants):>8}", *(f"{counts[name]:>9}" for name in _OUTCOMES), f"{caught:>6.1f}%")
     return caught
 
@@ -127,12 +133,15 @@ def main() -> int:
     if not mutants:
         sys.exit("no mutant was made")
 
-    survivors = [mutant for mutant in mutants if mutant.outcome == "survived"]
+    survivors = [mutant for mutant in mutants if not mutant.caught]
     for mutant in chance.sample(survivors, min(options.survivors, len(survivors))):
-        print(f"{mutant.place}: {mutant.instruction} -> {mutant.change}\n  {mutant.context}")
+        print(f"{mutant.place}: {mutant.instruction} -> {mutant.change} ({mutant.outcome})\n  {mutant.context}")
     print(f"{'':<34}{'mutants':>8}", *(f"{name:>9}" for name in _OUTCOMES), f"{'caught':>7}")
     for origin, kind in sorted({(mutant.origin, mutant.kind) for mutant in mutants}):
         _print_row(f"{origin}: {kind}", [one for one in mutants if (one.origin, one.kind) == (origin, kind)])
+    for label in "clang", "asm/":
+        if group := [mutant for mutant in mutants if mutant.origin.startswith(label)]:
+            _print_row(label, group)
     return 0 if _print_row("all", mutants) >= options.at_least else 1
 
 

@@ -35,6 +35,7 @@ TEST(Misuse, OfTheOrderOfDeclarations) {
   expectRefusal(".kernel a|.end_kernel", ".end_kernel needs a .kernel and a .body");
   expectRefusal(".kernel a|.body|s_endpgm", "the kernel 'a' has no .end_kernel");
   expectRefusal(".body", ".body comes once, after .kernel");
+  expectRefusal(".kernel a|.exposed vcc", ".exposed belongs after .body");
   expectRefusal(".vgpr x", "registers are declared between .kernel and .end_kernel");
   expectRefusal("lane_div_u32_v 0, 1, 2", "give this macro its v_tmp operand");
 }
@@ -82,6 +83,8 @@ TEST(Misuse, OfOperands) {
            {".end_scope", ".end_scope has no .scope"},
            {".free x|lane_id x", "'x' is out of scope"},
            {".free x|.free x", "'x' is not the name of a register in scope"},
+           {".exposed x", "'x' is not declared with .sgpr"},
+           {"mask_ready 4", "'4' is not vcc, all or a declared name"},
            {"load_args by, by", "load_args needs .manual_args"},
            {".lds tile, 4", ".lds belongs between .kernel and .body"},
        }) {

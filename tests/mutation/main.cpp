@@ -1,5 +1,5 @@
 // mutate CODE_OBJECT SHARE FOLDER: mutates that share of the waits and nops, chosen at random, and checks
-// each mutant. It prints a line for each, with tabs between the fields. Those that draw no report are written
+// each mutant. It prints a line for each, with tabs between the fields. Those that draw no error are written
 // to the folder, under the number that starts their line. tests/differential/mutation.py drives it.
 #include <fmt/core.h>
 
@@ -56,7 +56,7 @@ void mutate(const CodeObject& object, double share, const char* folder) {
       fmt::print("{}\t{}\t{:#x}\t{}\t{}\t{}\t{}\n", ++number, (*site.kernels.begin())->name, address,
                  site.instruction.text, mutant.change, added.empty() ? "" : added.front(),
                  contextOf(mutator, address));
-      if (added.empty()) {
+      if (added.empty() || !added.front().starts_with("error ")) {
         std::ofstream(fmt::format("{}/{}.hsaco", folder, number), std::ios::binary) << asText(mutant.bytes);
       }
     }
