@@ -1,6 +1,7 @@
 ;;; Registers
 ;;; A name is a register's number: write `v[x]`, `s[p:p+1]`, `a[acc+3]`. Registers can be declared before or after
-;;; `.body`, and are aligned as the target needs. Using a register past the last one declared stops assembly.
+;;; `.body`, and are aligned as the target needs. Using a register past the last one declared stops assembly,
+;;; at its line with `gcnkit build` and at `.end_kernel` with clang alone.
 
 .set .Lgcnkit.file_id.s, 1
 .set .Lgcnkit.file_id.v, 2

@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
+#include <utility>
+
 #include "object/clang.h"
 #include "object/clang_messages.h"
 #include "object/elf_file.h"
@@ -21,6 +23,10 @@ namespace {
 
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
+
+// From macros/descriptor.inc. No macro runs after an instruction, so they find this out only at the end, and
+// one more pass looks for the line.
+constexpr std::string_view kUndeclared = "GPR past the last one that it declares";
 
 Arguments targetArguments(const AssemblyOptions& options, const std::vector<fs::path>& includePaths) {
   Arguments arguments = {"-fno-crash-diagnostics", "-target", "amdgcn-amd-amdhsa",
@@ -101,8 +107,9 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
   // Usually one pass. Where macro arguments name files to include, only clang can tell which those are.
   Program program(source, text, includePaths);
   bool halves = false;
+  bool findUndeclared = false;
   while (true) {
-    const Instrumented instrumented = instrument(program, scratch.path());
+    const Instrumented instrumented = instrument(program, scratch.path(), findUndeclared);
     for (const Instrumented::Copy& copy : instrumented.copies) scratch.write(copy.path, copy.text);
     Arguments command = arguments;
     if (halves) command.insert(command.end(), {"-Xclangas", "-target-feature", "-Xclangas", "+real-true16"});
@@ -117,6 +124,7 @@ Assembled assemble(const fs::path& source, const AssemblyOptions& options) {
     halves |= again;
     for (const std::string& name : computedIncludes(result.messages))
       again |= program.addComputedInclude(name);
+    if (result.messages.find(kUndeclared) != std::string::npos) again |= !std::exchange(findUndeclared, true);
     if (again) continue;
     if (result.succeeded) {
       const std::string warnings = result.messages;

@@ -62,8 +62,11 @@ bool steers(const Statement& statement) {
 
 class Writer {
  public:
-  Writer(const Program& program, const std::filesystem::path& folder)
-      : program_(program), recursiveCalls_(recursiveCalls(program)), recording_(!program.hasOwnLineTable()) {
+  Writer(const Program& program, const std::filesystem::path& folder, bool findUndeclared)
+      : program_(program),
+        findUndeclared_(findUndeclared),
+        recursiveCalls_(recursiveCalls(program)),
+        recording_(!program.hasOwnLineTable()) {
     fileNumbers_[program.files().front().path.string()] = 0;
     for (const Program::File& file : program.files()) {
       out_.copies.push_back({.path = folder / fmt::format("gcnkit_copy_{}.s", out_.copies.size())});
@@ -133,6 +136,15 @@ class Writer {
       padToWord();
       keep(statement.text);
     }
+    if (findUndeclared_ && !statement.word.starts_with('.')) requireDeclared();
+  }
+
+  // These symbols are those of macros/kernel.inc and macros/registers.inc.
+  void requireDeclared() {
+    add(".ifdef .Lgcnkit.stage\n.if .Lgcnkit.stage == .Lgcnkit.in_body");
+    require(".amdgcn.next_free_vgpr <= .Lgcnkit.v.used", "this uses a VGPR that is not declared above it");
+    require(".amdgcn.next_free_sgpr <= .Lgcnkit.s.used", "this uses an SGPR that is not declared above it");
+    add(".endif\n.endif");
   }
 
   // LLVM pads code with whole words, and never ends if odd bytes came before.
@@ -253,6 +265,7 @@ class Writer {
   }
 
   const Program& program_;
+  const bool findUndeclared_;
   const std::set<const Statement*> recursiveCalls_;
   const bool recording_;
   std::map<std::string, std::size_t> fileNumbers_;
@@ -267,8 +280,8 @@ class Writer {
 
 }  // namespace
 
-Instrumented instrument(const Program& program, const std::filesystem::path& folder) {
-  return Writer(program, folder).run();
+Instrumented instrument(const Program& program, const std::filesystem::path& folder, bool findUndeclared) {
+  return Writer(program, folder, findUndeclared).run();
 }
 
 std::string stringLiteral(std::string_view text) {

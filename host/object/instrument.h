@@ -31,7 +31,9 @@ struct Instrumented {
 };
 
 // The copies are meant for `folder`, which must be on the include path. They point into `program`.
-Instrumented instrument(const Program& program, const std::filesystem::path& folder);
+// With `findUndeclared` they stop at the first line that uses a register past those that the macros declared.
+Instrumented instrument(const Program& program, const std::filesystem::path& folder,
+                        bool findUndeclared = false);
 
 // As a string literal for the assembler or the C preprocessor.
 std::string stringLiteral(std::string_view text);

@@ -65,8 +65,10 @@ TEST(Misuse, OfDeclarations) {
 
 TEST(Misuse, OfOperands) {
   for (const auto& [lines, message] : {
-           std::pair{"v_mov_b32 v[y+1], 0", "'k' uses a VGPR past the last one that it declares"},
-           {"s_mov_b32 s50, 0", "'k' uses an SGPR past the last one"},
+           std::pair{"v_mov_b32 v[y], 0|v_mov_b32 v[y+1], 0",
+                     "k.s:7: error: this uses a VGPR that is not declared"},
+           {"s_mov_b32 s50, 0", "k.s:6: error: this uses an SGPR that is not declared"},
+           {"lane_id y+1", "this uses a VGPR that is not declared"},
            {"lane_id by", "'by' is not declared with .vgpr"},
            {"lane_id v[x]", "leave the brackets out of v[x]"},
            {"add_u32 v[x], x, v[y]", "s[x] or v[x], not x"},
