@@ -21,19 +21,22 @@ WaitModel::WaitModel(const Subject& subject)
 
 const isa::Access* WaitModel::conflict(const Pending& pending, const Node& node) const {
   const isa::Effects& effects = node.effects();
-  const auto touches = [&](const isa::Access& access) {
+  const auto touches = [&](const isa::Access& access, bool joinsHalves) {
     if (!access.overlaps(pending.result)) return false;
     const bool otherHalf = access.half != isa::Half::Whole && pending.result.half != isa::Half::Whole &&
                            access.half != pending.result.half;
-    return !otherHalf || (halvesShareWrites && !effects.isMemory());
+    return !otherHalf || joinsHalves;
   };
-  if (const auto read = std::ranges::find_if(effects.reads, touches); read != effects.reads.end())
-    return &*read;
+  for (const isa::Access& read : effects.reads) {
+    if (touches(read, halvesShareWrites && !effects.isMemory())) return &read;
+  }
   const CounterUse& use = uses[node];
   if (use.writesInOrder && pending.event.landsInOrder && use.events[0].counter == pending.event.counter)
     return nullptr;
-  const auto write = std::ranges::find_if(effects.writes, touches);
-  return write == effects.writes.end() ? nullptr : &*write;
+  for (const isa::Access& write : effects.writes) {
+    if (touches(write, halvesShareWrites)) return &write;
+  }
+  return nullptr;
 }
 
 Wait Scoreboard::needed(const WaitModel& model, const Node& node) const {

@@ -183,6 +183,11 @@
   ds_read_u16_d16_hi v1, v0 offset:2
   v_mov_b32 v2, v1  ; error: wait
 
+; case: on gfx1100, loads into the two halves must land in order
+; targets: gfx900..gfx1201
+  global_load_short_d16 v1, v0, s[0:1]
+  ds_read_u16_d16_hi v1, v0  ; error: wait "overwritten" on gfx1100
+
 ; case: only one path waits
   buffer_load_dword v1, off, s[4:7], s2
   s_cbranch_scc1 1f
