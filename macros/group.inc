@@ -33,6 +33,7 @@
   lane_id .Lgcnkit.slot
   v_lshlrev_b32 v[.Lgcnkit.scan], 5 + mask_last, v[.Lgcnkit.slot]
   .gcnkit_with_masks .gcnkit_compare, gt_u32, s[\s_dst], v[.Lgcnkit.scan]
+  .gcnkit_mask_written
   v_lshlrev_b32 v[.Lgcnkit.slot], 2, v[.Lgcnkit.slot]
   v_mov_b32 v[.Lgcnkit.scan], .Lgcnkit.identity.\op
   .gcnkit_set_exec vcc
