@@ -110,7 +110,7 @@ Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, c
   entryMode = descriptor.floatMode | (descriptor.dx10Clamp ? kModeDx10Clamp : 0) |
               (descriptor.ieeeMode ? kModeIeee : 0) | (descriptor.fp16Overflow ? kModeFp16Overflow : 0);
   entry = program.block(kernel.entryAddress + (descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0),
-                        entryMode, settings.instrumented());
+                        entryMode, settings.instrumented() ? Checking::Guards : Checking::None);
   if (entry == nullptr) refuse(kernel, "there is no instruction at its entry point");
 
   // The arguments come last, so that reading past them reaches nothing.

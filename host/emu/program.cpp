@@ -5,7 +5,9 @@
 #include <mutex>
 
 #include "emu/access/half_load.h"
+#include "emu/checks/proof/handover.h"
 #include "emu/checks/segments.h"
+#include "emu/checks/state.h"
 #include "emu/dispatch.h"
 #include "emu/fault.h"
 #include "emu/lock_step.h"
@@ -38,15 +40,17 @@ Setting Program::settingFor(u32 mode) const {
           hasSramEcc(object_.targetId())};
 }
 
-void Program::lower(Block& block, u32 mode, bool instrumented) {
+void Program::lower(Block& block, u32 mode, Checking checking) {
   const Setting setting = settingFor(mode);
   const isa::CrashGuard guard;
   LockStep lockStep;
   std::optional<checks::Segmenter> segmenter;
-  if (instrumented) segmenter.emplace(setting.target, block);
+  checks::Handover handover;
+  if (checking == Checking::Guards) segmenter.emplace(setting.target, block);
   for (u64 address = block.address;;) {
     const isa::Instruction& instruction = instructionAt(address);
     Lowering ending(setting, instruction, block);
+    if (checking == Checking::Handovers) handover.before(ending, block.instructions);
     const bool mayLeave = lockStep.before(ending, block);
     if (segmenter) segmenter->before(ending, mayLeave);
     const std::size_t stepsBefore = block.steps.size();
@@ -70,14 +74,15 @@ void Program::lower(Block& block, u32 mode, bool instrumented) {
     }
     address = instruction.nextAddress();
     if (block.instructions == kLongestBlock || object_.codeAt(address).size() < sizeof(u32)) {
+      handover.beforeEnd(ending, address, block.instructions);
       endWithGoto(ending, address);
       return;
     }
   }
 }
 
-const Block* Program::block(u64 address, u32 mode, bool instrumented) {
-  const std::tuple key(address, mode, instrumented);
+const Block* Program::block(u64 address, u32 mode, Checking checking) {
+  const std::tuple key(address, mode, checking);
   {
     const std::shared_lock guard(lock_);
     if (const auto found = blocks_.find(key); found != blocks_.end()) return &found->second;
@@ -86,20 +91,23 @@ const Block* Program::block(u64 address, u32 mode, bool instrumented) {
   const std::unique_lock guard(lock_);
   if (const auto found = blocks_.find(key); found != blocks_.end()) return &found->second;
   Block block{.address = address};
-  lower(block, mode, instrumented);
+  lower(block, mode, checking);
   block.firstForGang = block.steps.front().run;
   return &(blocks_[key] = std::move(block));
 }
 
 void Program::replace(u64 address, u32 mode, Handler handler) {
   const std::unique_lock guard(lock_);
-  std::atomic_ref(blocks_.at({address, mode, false}).steps.front().run)
+  std::atomic_ref(blocks_.at({address, mode, Checking::None}).steps.front().run)
       .store(handler, std::memory_order_release);
 }
 
 const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {
   Program& program = wave.group->dispatch().program;
-  const Block* block = program.block(address, wave.mode, wave.checks != nullptr);
+  const Checking checking = wave.checks == nullptr          ? Checking::None
+                            : wave.checks->proof != nullptr ? Checking::Handovers
+                                                            : Checking::Guards;
+  const Block* block = program.block(address, wave.mode, checking);
   if (block != nullptr) return block;
   if (address == from.nextAddress()) {
     fail(wave, from, Outcome::BadInstruction, "control", "the wave runs off the end of the code", {},

@@ -4,6 +4,7 @@
 #include <shared_mutex>
 #include <unordered_map>
 
+#include "emu/checks/proof/proof.h"
 #include "emu/checks/races/load_roles.h"
 #include "emu/compiled/engines.h"
 #include "emu/step.h"
@@ -13,14 +14,21 @@ namespace gcnkit::emu {
 
 struct Setting;
 
+// What a block has in it for the run-time checks.
+enum class Checking : u8 { None, Handovers, Guards };
+
 // One kernel's code. A block is decoded and lowered when a wave first reaches it.
 class Program {
  public:
   Program(const CodeObject& object, const Kernel& kernel, u64 imageAddress)
-      : loadRoles(object, kernel), object_(object), kernel_(kernel), imageAddress_(imageAddress) {}
+      : loadRoles(object, kernel),
+        proofs(object, kernel),
+        object_(object),
+        kernel_(kernel),
+        imageAddress_(imageAddress) {}
 
-  // Null if the address is not in the code. An instrumented block has the guards of the checks in it.
-  const Block* block(u64 address, u32 mode, bool instrumented = false);
+  // Null if the address is not in the code.
+  const Block* block(u64 address, u32 mode, Checking checking = Checking::None);
   u64 imageAddress() const { return imageAddress_; }
   Setting settingFor(u32 mode) const;
   // From now on the handler runs in place of the block's steps. Waves may be running.
@@ -28,17 +36,18 @@ class Program {
 
   Engines engines;
   checks::LoadRoles loadRoles;
+  checks::Proofs proofs;
 
  private:
   const isa::Instruction& instructionAt(u64 address);
-  void lower(Block& block, u32 mode, bool instrumented);
+  void lower(Block& block, u32 mode, Checking checking);
 
   const CodeObject& object_;
   const Kernel& kernel_;
   u64 imageAddress_;
   std::shared_mutex lock_;
   std::unordered_map<u64, isa::Instruction> instructions_;
-  std::map<std::tuple<u64, u32, bool>, Block> blocks_;
+  std::map<std::tuple<u64, u32, Checking>, Block> blocks_;
 };
 
 // The block that the wave reaches when `from` sends it to `address`. Stops the launch if there is none.

@@ -62,7 +62,7 @@ void Workgroup::start(u64 index, bool expectStall) {
   waves_.assign((size_[0] * size_[1] * size_[2] + waveSize - 1) / waveSize, nullptr);
   spare_.clear();
   for (unsigned left = waveCount(); left-- > 0;) spare_.push_back(&storage_[left]);
-  lds_.assign((dispatch_.ldsBytes + 3) / 4, kJunk);
+  lds_.assign((dispatch_.ldsBytes + sizeof(Chunk) - 1) / sizeof(Chunk) * kChunkLanes, kJunk);
   live_ = ~0U >> (32 - waves_.size());
   signalled_ = barrierPassed_ = 0;
   executed_ = 0;

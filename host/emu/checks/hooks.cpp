@@ -29,6 +29,13 @@ void onSwizzledScratch(Wave& wave, const Transfer& transfer, const LaneAddresses
   onScratch(wave, transfer, own, extentOf(wave, offsets, own.lanes, transfer.bytes));
 }
 
+void moveData(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+  LdsMarks& marks = wave.checks->group.ldsMarks;
+  if (marks.mayHaveMarks(places.zones) || wave.checks->marked != nullptr)
+    return marks.move(wave, transfer, places);
+  places.move(wave, transfer);
+}
+
 LdsPlaces placesOf(const Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
                    Extent extent) {
   const u32 immediate = addresses.base;
@@ -38,23 +45,34 @@ LdsPlaces placesOf(const Wave& wave, const Transfer& transfer, const LaneAddress
           transfer.bytes,    extent.pattern};
 }
 
-[[gnu::noinline]] void onAnyLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
-                                Extent extent) {
+[[gnu::noinline]] void moveAnyLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                                  Extent extent) {
   tellObservers(wave, transfer, Region::Lds, addresses);
   WaveChecks& checks = *wave.checks;
-  if (!checks.group.launch.enabled) return;
   const LdsPlaces places = placesOf(wave, transfer, addresses, extent);
+  if (!checks.group.launch.enabled) return places.move(wave, transfer);
+  const bool direct = checks.segment != nullptr && checks.segment->loadsToLds;
   if (LdsRaces& races = checks.group.ldsRaces; checks.group.mayRace) {
     if (!races.hasRoom(wave)) races.makeRoom(wave);
-    races.add(wave, checks.counts, transfer, places, checks.segment->loadsToLds ? kLoadQueue : kLdsQueue);
+    races.add(wave, checks.counts, transfer, places, direct ? kLoadQueue : kLdsQueue);
   }
-  if (checks.segment->loadsToLds) {
+  if (direct) {
     checks.directLoads.add(*transfer.instruction, places, checks.counts);
   } else if (!checks.directLoads.empty()) {
     checks.directLoads.check(wave, transfer, places);
   }
-  LdsMarks& marks = checks.group.ldsMarks;
-  if (marks.mayHaveMarks(places.zones) || checks.marked != nullptr) marks.access(wave, transfer, places);
+  moveData(wave, transfer, places);
+}
+
+[[gnu::noinline]] void onAnyScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result,
+                                       u64 address, unsigned bytes, const AccessSite& allocation) {
+  const LaunchChecks& launch = wave.checks->group.launch;
+  const auto inside =
+      static_cast<unsigned>(std::min<u64>(bytes, allocation.first + allocation.size - address));
+  for (Observer* observer : launch.observers)
+    observer->onAccess(
+        wave, {instruction, Region::Global, Direction::Load, inside, {address, kZeroOffsets, 1}, nullptr});
+  if (launch.enabled) launch.arguments.loadScalars(wave, instruction, result, address, bytes, allocation);
 }
 
 }  // namespace
@@ -73,18 +91,17 @@ void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& address
   }
 }
 
-// Most accesses of a tiled kernel are loads that only need logging, and for them this calls nothing.
-[[gnu::flatten]] void onLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
-                            Extent extent) {
+[[gnu::flatten]] void moveLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                              Extent extent) {
   WaveChecks& checks = *wave.checks;
   GroupChecks& group = checks.group;
-  if (transfer.direction != Direction::Load || !group.mayRace || !checks.directLoads.empty() ||
-      !group.launch.observers.empty() || !group.ldsRaces.hasRoom(wave)) {
-    return onAnyLds(wave, transfer, addresses, extent);
-  }
+  const bool usual = checks.proof != nullptr || (checks.segment != nullptr && !checks.segment->loadsToLds &&
+                                                 checks.directLoads.empty() && !group.launch.observesGlobal);
+  if (!usual || !group.mayRace || !group.ldsRaces.hasRoom(wave)) [[unlikely]]
+    return moveAnyLds(wave, transfer, addresses, extent);
   const LdsPlaces places = placesOf(wave, transfer, addresses, extent);
-  if (group.ldsMarks.mayHaveMarks(places.zones)) return onAnyLds(wave, transfer, addresses, extent);
   group.ldsRaces.add(wave, checks.counts, transfer, places, kLdsQueue);
+  moveData(wave, transfer, places);
 }
 
 void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
@@ -95,12 +112,8 @@ void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addres
 void onScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result, u64 address, unsigned bytes,
                   const AccessSite& allocation) {
   const LaunchChecks& launch = wave.checks->group.launch;
-  const auto inside =
-      static_cast<unsigned>(std::min<u64>(bytes, allocation.first + allocation.size - address));
-  for (Observer* observer : launch.observers)
-    observer->onAccess(
-        wave, {instruction, Region::Global, Direction::Load, inside, {address, kZeroOffsets, 1}, nullptr});
-  if (launch.enabled) launch.arguments.loadScalars(wave, instruction, result, address, bytes, allocation);
+  if (launch.observesGlobal || launch.arguments.mayHaveMarks(address, bytes, allocation))
+    onAnyScalarLoad(wave, instruction, result, address, bytes, allocation);
 }
 
 }  // namespace gcnkit::emu::checks

@@ -33,6 +33,9 @@ struct LdsPlaces {
   Pattern pattern;
 
   bool isUniform() const { return end - first == bytes; }
+  void move(Wave& wave, const Transfer& transfer) const {
+    transfer.move(wave, {reinterpret_cast<u64>(wave.lds.data()) + immediate, offsets, lanes}, pattern);
+  }
   u32 address(unsigned lane) const {
     if (pattern == Pattern::Scattered) return offsets[lane] + immediate;
     return first + (pattern == Pattern::Contiguous ? lane * bytes : 0);

@@ -84,14 +84,14 @@ void guardStep(Wave& wave, const Step* step) {
   [[clang::musttail]] return step->run(wave, step);
 }
 
-bool endsSegment(const isa::Instruction& instruction, const isa::Effects& effects, bool hasScratch) {
+bool endsSegment(const isa::Instruction& instruction, const isa::Effects& effects,
+                 const KernelDescriptor& descriptor) {
   const auto isExec = [](const isa::Access& write) { return write.overlaps({isa::kExec, 2}); };
   if (std::ranges::any_of(effects.writes, isExec) || instruction.mnemonic.starts_with("s_barrier"))
     return true;
-  if (!effects.memory) return false;
-  // A buffer may lie in scratch, and any load may read arguments that were not passed.
-  const bool global = effects.has(Trait::Global) || (effects.has(Trait::Buffer) && !hasScratch);
-  return !global || effects.memory->direction == isa::Direction::Load;
+  // Any load may read arguments that were not passed.
+  return mayMeetMarks(effects, descriptor) ||
+         (effects.memory && effects.memory->direction == isa::Direction::Load);
 }
 
 }  // namespace
@@ -121,10 +121,8 @@ void Segmenter::after(const Lowering& lowering, BlockState state) {
   segment_->loadsToLds = facts.effects.has(Trait::ToLds);
   count(lowering.instruction, facts.effects);
   if (state == BlockState::Open) segment_->steps = block_.steps.size() - guard_;
-  const KernelDescriptor& descriptor = lowering.setting.descriptor;
   if (segment_->instructions.size() == kLongestSegment ||
-      endsSegment(lowering.instruction, facts.effects,
-                  descriptor.scratchBytes != 0 || descriptor.dynamicStack)) {
+      endsSegment(lowering.instruction, facts.effects, lowering.setting.descriptor)) {
     segment_ = nullptr;
   }
 }

@@ -3,6 +3,7 @@
 #include "emu/checks/races/global_races.h"
 #include "emu/checks/segments.h"
 #include "emu/dispatch.h"
+#include "emu/program.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu::checks {
@@ -16,6 +17,7 @@ LaunchChecks::LaunchChecks(const Dispatch& dispatch)
   for (Observer* observer : observers) {
     if (observer->followsInstructions()) followers.push_back(observer);
   }
+  observesGlobal = !observers.empty() || arguments.lacksArguments();
 }
 
 GroupChecks::GroupChecks(const Workgroup& group)
@@ -27,33 +29,38 @@ GroupChecks::GroupChecks(const Workgroup& group)
 
 void GroupChecks::start() {
   mayRace = launch.enabled && group_.waveCount() > 1 && group_.dispatch().ldsBytes != 0;
+  loadedMarks = false;
   ldsMarks.start();
   if (mayRace) ldsRaces.start(group_.waveCount());
 }
 
+GroupChecks::Entry GroupChecks::findEntry(const Wave& wave) const {
+  const Dispatch& dispatch = group_.dispatch();
+  Entry entry{.block = dispatch.entry};
+  if (!launch.enabled) return entry;
+  entry.unset = RegisterMarks::unsetAtEntry(wave, dispatch.kernel.descriptor);
+  if (launch.observesGlobal) return entry;
+  Program& program = dispatch.program;
+  entry.proof = program.proofs.find(program.settingFor(wave.mode), entry.unset, wave.exec() == wave.allLanes);
+  if (entry.proof != nullptr)
+    entry.block = program.block(entry.block->address, wave.mode, Checking::Handovers);
+  return entry;
+}
+
 void GroupChecks::startWave(Wave& wave) {
-  if (!unsetAtEntry_)
-    unsetAtEntry_ =
-        launch.enabled ? RegisterMarks::unsetAtEntry(wave, group_.dispatch().kernel.descriptor) : UnitSet{};
+  std::optional<Entry>& entry = entries_[wave.exec() == wave.allLanes];
+  if (!entry) entry = findEntry(wave);
+  wave.next = entry->block;
+  wave.observesGlobal = launch.observesGlobal;
   WaveChecks& checks = *wave.checks;
+  checks.proof = entry->proof;
   checks.counts = {};
+  checks.segment = nullptr;
   checks.marked = nullptr;
-  checks.registers.start(*unsetAtEntry_, wave.allLanes);
+  if (checks.proof == nullptr) checks.registers.start(entry->unset, wave.allLanes);
   checks.scratch.start(wave.allLanes);
   checks.directLoads.clear();
-  wave.observesGlobal = !launch.observers.empty() || launch.arguments.lacksArguments();
-}
-
-void GroupChecks::signalled(const Wave& wave) {
-  if (mayRace) ldsRaces.signalled(wave, *wave.checks->segment->instructions.back());
-}
-
-void GroupChecks::passedBarrier(unsigned wave) {
-  if (mayRace) ldsRaces.passedBarrier(wave);
-}
-
-void GroupChecks::ended(unsigned wave) {
-  if (mayRace) ldsRaces.ended(wave);
+  if (mayRace) ldsRaces.startWave(wave.indexInGroup, checks.counts);
 }
 
 void GroupChecks::finish() {
@@ -65,5 +72,19 @@ WaveChecks::WaveChecks(GroupChecks& group, const Dispatch& dispatch)
       group(group),
       registers(dispatch.kernel.descriptor),
       scratch(dispatch.scratchBytes) {}
+
+RegisterMarks& WaveChecks::needGuards(const Wave& wave) {
+  if (std::exchange(proof, nullptr) != nullptr) {
+    registers.start(RegisterMarks::noneUnset(), wave.allLanes);
+    group.loadedMarks = true;
+  }
+  return registers;
+}
+
+bool mayMeetMarks(const isa::Effects& effects, const KernelDescriptor& descriptor) {
+  const bool hasScratch = descriptor.scratchBytes != 0 || descriptor.dynamicStack;
+  return effects.memory && !effects.has(isa::Trait::Global) &&
+         (hasScratch || !effects.has(isa::Trait::Buffer));
+}
 
 }  // namespace gcnkit::emu::checks

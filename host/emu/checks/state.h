@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "emu/checks/proof/proof.h"
 #include "emu/checks/races/direct_loads.h"
 #include "emu/checks/races/lds_races.h"
 #include "emu/checks/site.h"
@@ -22,6 +23,7 @@ struct LaunchChecks {
   explicit LaunchChecks(const Dispatch& dispatch);
 
   bool enabled;  // false if this is here only for an observer
+  bool observesGlobal;
   ArgumentMarks arguments;
   std::unique_ptr<Observer> globalRaces;
   std::vector<Observer*> observers;
@@ -37,8 +39,12 @@ class GroupChecks {
   // Once the wave has its entry state.
   void startWave(Wave& wave);
   void signalled(const Wave& wave);
-  void passedBarrier(unsigned wave);
-  void ended(unsigned wave);
+  void passedBarrier(unsigned wave) {
+    if (mayRace) ldsRaces.passedBarrier(wave);
+  }
+  void ended(unsigned wave) {
+    if (mayRace) ldsRaces.ended(wave);
+  }
   // When the group has ended or been stopped.
   void finish();
 
@@ -47,17 +53,30 @@ class GroupChecks {
   LdsMarks ldsMarks;
   LdsRaces ldsRaces;
   bool mayRace = false;
+  bool loadedMarks = false;  // so that proved waves may need guards
 
  private:
+  struct Entry {
+    UnitSet unset{};
+    const Proof* proof = nullptr;
+    const Block* block;
+  };
+
+  Entry findEntry(const Wave& wave) const;
+
   const Workgroup& group_;
-  std::optional<UnitSet> unsetAtEntry_;
+  std::optional<Entry> entries_[2];  // of a wave that starts with some lanes, and with all
 };
 
 struct WaveChecks {
   WaveChecks(GroupChecks& group, const Dispatch& dispatch);
 
+  // Before a load gives marks to registers.
+  RegisterMarks& needGuards(const Wave& wave);
+
+  const Proof* proof = nullptr;  // while the wave runs without guards, and its registers count as clean
   Counts counts;
-  const Segment* segment = nullptr;  // the running one
+  const Segment* segment = nullptr;  // the running one, if there are guards
   const Site* marked = nullptr;      // the running memory instruction, if its registers have marks
   bool followed;
   u64 goodResource = ~u64{0};  // what last passed onResource()
@@ -66,5 +85,12 @@ struct WaveChecks {
   ScratchMarks scratch;
   DirectLoads directLoads;
 };
+
+inline void GroupChecks::signalled(const Wave& wave) {
+  if (wave.checks->proof == nullptr && mayRace) ldsRaces.signalled(wave);
+}
+
+// Whether the access may reach LDS, scratch or, as a scalar load, the junk after arguments.
+bool mayMeetMarks(const isa::Effects& effects, const KernelDescriptor& descriptor);
 
 }  // namespace gcnkit::emu::checks

@@ -1,6 +1,7 @@
 #include "emu/checks/races/lds_races.h"
 
 #include "emu/checks/races/report_race.h"
+#include "emu/checks/segments.h"
 #include "emu/checks/state.h"
 #include "emu/dispatch.h"
 #include "emu/program.h"
@@ -72,16 +73,10 @@ void LdsRaces::fold(Stage& stage, const Wave& wave) {
   stage.epoch.fold(counts, wave.lds, wave.size);
 }
 
-void LdsRaces::signalled(const Wave& wave, const isa::Instruction& barrier) {
+void LdsRaces::signalled(const Wave& wave) {
   Stage& stage = stageOf(wave.indexInGroup);
   stage.signalled |= 1U << wave.indexInGroup;
-  stage.signals[wave.indexInGroup] = {wave.checks->counts, &barrier};
-}
-
-void LdsRaces::passedBarrier(unsigned wave) {
-  if ((ahead_ >> wave & 1) != 0) closeOldest();
-  ahead_ |= 1U << wave;
-  if ((live_ & ~ahead_) == 0) closeOldest();
+  stage.signals[wave.indexInGroup] = {wave.checks->counts, wave.checks->segment->instructions.back()};
 }
 
 void LdsRaces::ended(unsigned wave) {

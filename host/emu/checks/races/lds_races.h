@@ -13,6 +13,7 @@ class LdsRaces {
   explicit LdsRaces(const Workgroup& group) : group_(group) {}
 
   void start(unsigned waves);
+  void startWave(unsigned wave, const Counts& counts) { counts_[wave] = &counts; }
   bool hasRoom(const Wave& wave) {
     const Epoch& epoch = stageOf(wave.indexInGroup).epoch;
     return epoch.hasRoom() && !epoch.isFull();
@@ -23,7 +24,6 @@ class LdsRaces {
                                   const LdsPlaces& places, Queue queue) {
     const unsigned index = wave.indexInGroup;
     Stage& stage = stageOf(index);
-    counts_[index] = &counts;
     if (queue == kLoadQueue) stage.hasDirectLoads = true;
     stage.epoch.add({.instruction = transfer.instruction,
                      .time = ++time_,
@@ -33,8 +33,12 @@ class LdsRaces {
                      .queue = queue},
                     places, counts.issued[queue], wave.file + transfer.data, wave.size);
   }
-  void signalled(const Wave& wave, const isa::Instruction& barrier);
-  void passedBarrier(unsigned wave);
+  void signalled(const Wave& wave);
+  void passedBarrier(unsigned wave) {
+    if ((ahead_ >> wave & 1) != 0) closeOldest();
+    ahead_ |= 1U << wave;
+    if ((live_ & ~ahead_) == 0) closeOldest();
+  }
   void ended(unsigned wave);
   // When the group has ended or been stopped.
   void finish();
@@ -70,7 +74,7 @@ class LdsRaces {
   // A bit for each wave.
   u32 live_ = 0;
   u32 ahead_ = 0;
-  std::array<const Counts*, kMaxWaves> counts_{};  // of the live waves that have reached LDS
+  std::array<const Counts*, kMaxWaves> counts_{};  // of the live waves that have started
   u64 time_ = 0;
   // Loops and workgroups repeat their accesses, so each pattern is examined once. The key is its hash.
   std::unordered_map<u64, std::vector<Race>> known_;

@@ -9,8 +9,10 @@
 namespace gcnkit::emu::checks {
 
 ArgumentMarks::ArgumentMarks(const Dispatch& dispatch)
-    : address_(dispatch.kernarg.address), bits_(dispatch.kernarg.size, 0xff) {
-  const std::size_t passed = dispatch.launch.arguments.size();
+    : address_(dispatch.kernarg.address),
+      passed_(dispatch.launch.arguments.size()),
+      bits_(dispatch.kernarg.size, 0xff) {
+  const std::size_t passed = passed_;
   std::fill_n(bits_.begin(), passed, 0);
   for (const KernelArgument& argument : dispatch.kernel.metadata.arguments) {
     if (argument.hidden()) std::fill_n(bits_.begin() + argument.offset, argument.size, 0);
@@ -25,15 +27,18 @@ void ArgumentMarks::loadScalars(Wave& wave, const isa::Instruction& instruction,
   const bool arguments = allocation.first == address_;
   if (inside == bytes && (!arguments || std::memchr(&bits_[offset], 0xff, bytes) == nullptr)) return;
 
+  const Proof* proof = wave.checks->proof;
+  const u32 harmless = proof != nullptr ? proof->harmlessDwords(instruction) : 0;
   u32 marks[16] = {};
   if (arguments) std::memcpy(marks, &bits_[offset], inside);
   std::memset(reinterpret_cast<u8*>(marks) + inside, 0xff, bytes - inside);
   for (unsigned dword = 0; dword * 4 < bytes && result + dword < isa::kScc; ++dword) {
-    if (marks[dword] == 0) continue;
+    if (marks[dword] == 0 || (harmless >> dword & 1) != 0) continue;
     const u64 junk = offset + dword * 4 + std::countr_zero(marks[dword]) / 8;
-    wave.checks->registers.setScalar(result + dword, marks[dword],
-                                     {&instruction, static_cast<u32>(arguments ? junk : allocation.size),
-                                      arguments ? Origin::Kind::Argument : Origin::Kind::PastEnd});
+    wave.checks->needGuards(wave).setScalar(
+        result + dword, marks[dword],
+        {&instruction, static_cast<u32>(arguments ? junk : allocation.size),
+         arguments ? Origin::Kind::Argument : Origin::Kind::PastEnd});
   }
 }
 

@@ -1,14 +1,47 @@
 #include "emu/checks/unwritten/lds_marks.h"
 
-#include "emu/checks/site.h"
+#include "emu/checks/state.h"
 #include "emu/checks/unwritten/transfers.h"
 #include "emu/dispatch.h"
+#include "emu/entry_layout.h"
 #include "emu/program.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu::checks {
 
+namespace {
+
 using isa::Direction;
+using Halves = u16 __attribute__((ext_vector_type(2 * kChunkLanes)));
+
+// Zero in each half that is as LDS starts.
+Halves besidesJunk(Chunk data) { return bitCast<Halves>(data ^ kJunk); }
+
+template <unsigned kSize>
+bool isAligned(const LdsPlaces& places) {
+  const u32 low = places.bytes == sizeof(u16) ? 1 : 3;
+  if (places.pattern != Pattern::Scattered) return (places.first & low) == 0;
+  u64 misaligned = 0;
+  for (unsigned first = 0; first < kSize; first += kChunkLanes)
+    misaligned |= lanesOf(((loadChunk(places.offsets + first) + places.immediate) & low) != 0, first);
+  return (misaligned & places.lanes) == 0;
+}
+
+template <unsigned kSize>
+bool looksLikeJunk(const u32* rows, const LdsPlaces& places) {
+  u64 lanes = 0;
+  for (unsigned first = 0; first < kSize; first += kChunkLanes) {
+    const Chunk data = loadChunk(rows + first);
+    Halves least = besidesJunk(places.bytes == sizeof(u16) ? data << 16 | (data & 0xffff) : data);
+#pragma clang loop unroll(disable)
+    for (unsigned dword = 1; dword < places.bytes / sizeof(u32); ++dword)
+      least = __builtin_elementwise_min(least, besidesJunk(loadChunk(rows + dword * kRow + first)));
+    lanes |= lanesOf(bitCast<Chunk>(least == 0) != 0, first);
+  }
+  return (lanes & places.lanes) != 0;
+}
+
+}  // namespace
 
 // The marks are moved by the code that moves the data, with a spare wave's registers.
 class LdsMarks::Places final : public MarkedPlaces {
@@ -92,8 +125,10 @@ class LdsMarks::Places final : public MarkedPlaces {
 };
 
 void LdsMarks::start() {
-  marked_ = unfilled_ = ~u64{0};
-  stored_ = 0;
+  constexpr u32 kFirstReview = 64;
+  marked_ = size_ != 0 ? zones_.of(0, size_) : 0;
+  spelt_ = stored_ = accesses_ = 0;
+  nextReview_ = kFirstReview + size_ / sizeof(Chunk);
   origins_.clear();
 }
 
@@ -104,13 +139,62 @@ bool LdsMarks::hasMarks(u32 first, u32 end) const {
   return std::any_of(&bits_[first], &bits_[end], [](u8 bits) { return bits != 0; });
 }
 
-void LdsMarks::access(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-  bits_.resize(size_ + zones_.bytes());
-  forEachLane(unfilled_ & places.zones,
-              [&](unsigned zone) { std::fill_n(&bits_[zone * zones_.bytes()], zones_.bytes(), 0xff); });
-  unfilled_ &= ~places.zones;
+// Finds the zones that no longer hold any junk. LDS is allocated in whole chunks.
+[[gnu::noinline]] void LdsMarks::review(const Wave& wave, u64 zones) {
+  forEachLane(zones & marked_ & ~spelt_, [&](unsigned zone) {
+    const u32 end = std::min((zone + 1) * zones_.bytes(), size_);
+    for (u32 first = zone * zones_.bytes(); first < end; first += sizeof(Chunk)) {
+      if (__builtin_reduce_min(besidesJunk(loadChunk(&wave.lds[first]))) == 0) return;
+    }
+    marked_ &= ~(u64{1} << zone);
+  });
+}
+
+void LdsMarks::spellOut(const Wave& wave, u64 zones) {
+  bits_.resize(size_ + sizeof(Chunk));
+  forEachLane(zones & ~spelt_, [&](unsigned zone) {
+    const u32 end = std::min((zone + 1) * zones_.bytes(), size_);
+    for (u32 first = zone * zones_.bytes(); first < end; first += sizeof(Chunk)) {
+      const Chunk junk = bitCast<Chunk>(besidesJunk(loadChunk(&wave.lds[first])) == 0);
+      storeChunk(&bits_[first], mayHaveMarks(u64{1} << zone) ? junk : Chunk{});
+    }
+  });
+  spelt_ |= zones;
+}
+
+[[gnu::noinline]] void LdsMarks::moveMarks(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+  review(wave, places.zones);
+  if (!mayHaveMarks(places.zones) && wave.checks->marked == nullptr) return;
+  spellOut(wave, places.zones);
   Places marked(*this, wave, transfer, places);
   transferMarks(wave, transfer, places.lanes, marked);
+}
+
+template <unsigned kSize>
+void LdsMarks::moveOfSize(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+  const u32* data = wave.file + transfer.data;
+  const bool dataTells = (marked_ & spelt_ & places.zones) == 0 && places.bytes >= sizeof(u16) &&
+                         transfer.direction != Direction::Atomic && wave.checks->marked == nullptr &&
+                         isAligned<kSize>(places);
+  if (!dataTells || transfer.direction == Direction::Store) {
+    if (!dataTells || looksLikeJunk<kSize>(data, places)) moveMarks(wave, transfer, places);
+    return places.move(wave, transfer);
+  }
+  alignas(64) u32 offsets[kMaxLanes];  // which the load may overwrite
+  copyRow(offsets, places.offsets, kSize);
+  places.move(wave, transfer);
+  if (!looksLikeJunk<kSize>(data, places)) return;
+  LdsPlaces before = places;
+  before.offsets = offsets;
+  moveMarks(wave, transfer, before);
+}
+
+[[gnu::noinline]] void LdsMarks::move(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
+  if (++accesses_ == nextReview_) {
+    nextReview_ *= 2;
+    review(wave, ~u64{0});
+  }
+  wave.size == 64 ? moveOfSize<64>(wave, transfer, places) : moveOfSize<32>(wave, transfer, places);
 }
 
 }  // namespace gcnkit::emu::checks

@@ -7,26 +7,36 @@
 
 namespace gcnkit::emu::checks {
 
-// The marks of a workgroup's LDS: a byte for each of its bytes. Once a zone has none, it costs nothing.
+// The marks of a workgroup's LDS. It starts as junk of a known pattern, so mostly the data itself shows which
+// halves of dwords are unwritten. A zone gets a byte of marks for each of its bytes only where that would
+// mislead: junk is stored there, or one of its values, or single bytes.
 class LdsMarks {
  public:
   explicit LdsMarks(u32 bytes) : size_(bytes), zones_(bytes) {}
 
   void start();
   bool mayHaveMarks(u64 zones) const { return (marked_ & zones) != 0; }
-  void access(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
+  // Moves the data and its marks.
+  void move(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
 
  private:
   class Places;
 
+  template <unsigned kSize>
+  void moveOfSize(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
+  void moveMarks(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
+  void review(const Wave& wave, u64 zones);
+  void spellOut(const Wave& wave, u64 zones);
   bool hasMarks(u32 first, u32 end) const;
 
   u32 size_;
   Zones zones_;
   // A bit for each zone.
-  u64 marked_ = 0;    // it may have marks
-  u64 unfilled_ = 0;  // all of it is marked, although `bits_` does not say so yet
-  u64 stored_ = 0;    // to, since it was last searched for marks
+  u64 marked_ = 0;  // it may have marks
+  u64 spelt_ = 0;   // out, in `bits_`
+  u64 stored_ = 0;  // to, since its `bits_` were last searched for marks
+  u64 accesses_ = 0;
+  u64 nextReview_ = 0;
   std::vector<u8> bits_;
   std::vector<Origin> origins_;  // of the marks that were stored, for each dword; empty until some are
 };

@@ -10,7 +10,7 @@ RegisterMarks::RegisterMarks(const KernelDescriptor& descriptor)
       rows_(std::make_unique_for_overwrite<Marks[]>(rowCount_)) {}
 
 UnitSet RegisterMarks::unsetAtEntry(const Wave& wave, const KernelDescriptor& descriptor) {
-  UnitSet unset{};
+  UnitSet unset = noneUnset();
   const auto add = [&](unsigned unit, u64 halves) { unset[unit / 64] |= halves << unit % 64; };
   const auto addJunk = [&](unsigned first, unsigned count, unsigned halves) {
     for (unsigned index = first; index < first + count; ++index) {
@@ -22,7 +22,6 @@ UnitSet RegisterMarks::unsetAtEntry(const Wave& wave, const KernelDescriptor& de
   addJunk(isa::kFirstVgpr, descriptor.vgprs, kBothHalves);
   addJunk(isa::kFirstAgpr, descriptor.agprs, kBothHalves);
   add(unitOf(isa::kScc), kLowHalf);
-  add(kAlwaysMarkedUnit, kLowHalf);
   return unset;
 }
 

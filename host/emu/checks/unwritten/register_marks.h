@@ -35,6 +35,11 @@ class RegisterMarks {
 
   // The units that setEntryState() has left as junk.
   static UnitSet unsetAtEntry(const Wave& wave, const KernelDescriptor& descriptor);
+  static constexpr UnitSet noneUnset() {
+    UnitSet unset{};
+    unset[kAlwaysMarkedUnit / 64] = u64{1} << kAlwaysMarkedUnit % 64;
+    return unset;
+  }
   void start(const UnitSet& unset, u64 allLanes) {
     marked = unset;
     recorded_.reset();

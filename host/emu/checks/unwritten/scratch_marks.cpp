@@ -75,7 +75,8 @@ bool ScratchMarks::moveRows(Wave& wave, const Transfer& transfer, unsigned first
   unsigned index = vectorRegisterAt(transfer.data);
   for (unsigned row = first; row < first + transfer.bytes / 4; ++row, ++index) {
     if (transfer.direction == Direction::Load) {
-      registers.changeRow(index, [&](Marks& to) { to.copy(lanes, rows_[row], *transfer.instruction); });
+      wave.checks->needGuards(wave).changeRow(
+          index, [&](Marks& to) { to.copy(lanes, rows_[row], *transfer.instruction); });
     } else if (wave.checks->marked == nullptr) {
       rows_[row].clear(lanes);
     } else {
@@ -95,6 +96,10 @@ void ScratchMarks::access(Wave& wave, const Transfer& transfer, const LaneAddres
       })) {
     return;
   }
+  const Proof* proof = wave.checks->proof;
+  if (proof != nullptr && transfer.direction == Direction::Load &&
+      proof->harmlessDwords(*transfer.instruction) != 0)
+    return;
   if (extent.lowest == extent.highest && (lowest | transfer.bytes) % 4 == 0 &&
       moveRows(wave, transfer, first, addresses.lanes)) {
     return;

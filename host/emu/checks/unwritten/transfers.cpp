@@ -76,6 +76,7 @@ std::optional<unsigned> marksOfData(Wave& wave, const Transfer& transfer, u64 la
 void markResult(Wave& wave, const Transfer& transfer, u64 lanes, MarkRows& rows, const Origin& origin) {
   const Slot result = transfer.direction == Direction::Load ? transfer.data : transfer.returned;
   if (result == 0) return;
+  wave.checks->needGuards(wave);
   extendSigns(transfer, rows);
   if (result < kVgprRows) return markIndirectResult(wave, transfer, lanes, rows, origin);
   for (unsigned dword = 0; dword < dwordsOf(transfer.bytes); ++dword) {

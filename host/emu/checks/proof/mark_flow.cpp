@@ -1,0 +1,331 @@
+#include "emu/checks/proof/mark_flow.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace gcnkit::emu::checks {
+namespace {
+
+using isa::Purpose;
+using Known = CleanLanes::Known;
+using Logic = CleanLanes::Logic;
+
+constexpr Cell cellOf(unsigned scalarRegister) { return {2 + 2 * scalarRegister}; }
+constexpr Cell execOf(unsigned group) { return cellOf(isa::kExec + group); }
+constexpr Cell kSpareA = cellOf(isa::kScalarRegisters);
+constexpr Cell kSpareB = cellOf(isa::kScalarRegisters + 1);
+constexpr Cell kOldExec = cellOf(isa::kScalarRegisters + 2);
+constexpr Property kFirstOfRows = kOldExec.ones() + 1;
+
+// The halves of a 64-bit value.
+constexpr unsigned kLevels = 4;
+
+bool isPlain(const isa::Instruction& instruction) {
+  return instruction.modifiers.empty() && std::ranges::none_of(instruction.operands, [](const auto& operand) {
+           return operand.negate || operand.absolute || operand.half != isa::Half::Whole;
+         });
+}
+
+// The register that a plain move copies.
+const Touch* movedVector(const isa::Instruction& instruction, const Facts& facts) {
+  if (facts.spread != Spread::Moved || !isPlain(instruction)) return nullptr;
+  const auto source = std::ranges::find(facts.reads, Purpose::Source, &Touch::purpose);
+  return source != facts.reads.end() && !source->isScalar() && source->count == 1 ? &*source : nullptr;
+}
+
+}  // namespace
+
+MarkFlow::RowProperties& MarkFlow::propertiesOf(Row row) {
+  const auto [entry, added] = rows_.try_emplace(row, properties_);
+  if (added) state_->grow(properties_ += 2 * groups_);
+  return entry->second;
+}
+
+Cell MarkFlow::lanesOf(Row row) {
+  constexpr Property kSize = CleanLanes::kLaneProperties;
+  std::optional<Cell>& lanes = propertiesOf(row).lanes;
+  if (!lanes) {
+    lanes = Cell{(properties_ + kSize - 1) / kSize * kSize};
+    state_->grow(properties_ = lanes->clean + kSize);
+  }
+  return *lanes;
+}
+
+void MarkFlow::forgetLanes(Row row) {
+  if (const std::optional<Cell> lanes = propertiesOf(row).lanes) state_->forgetLanes(*lanes);
+}
+
+CleanLanes MarkFlow::atEntry(const UnitSet& unset, bool allLanesActive) {
+  CleanLanes state;
+  state_ = &state;
+  state.grow(properties_ = kFirstOfRows);
+  const auto isSet = [&](unsigned index) {
+    return (unset[unitOf(index) / 64] >> unitOf(index) % 64 & 1) == 0;
+  };
+  for (unsigned index = 0; index < isa::kScalarRegisters; ++index)
+    state.setUnknown(cellOf(index), isSet(index));
+  constexpr unsigned kIdRegisters = 3;
+  for (Row row = isa::kFirstVgpr; row < isa::kFirstVgpr + kIdRegisters; ++row) {
+    const Property first = propertiesOf(row).first;
+    for (unsigned part = 0; part < 2 * groups_; ++part)
+      state.update([&](Known& known) { known.set(first + part, isSet(row)); });
+  }
+  for (unsigned group = 0; group < groups_; ++group) {
+    if (allLanesActive) state.setConstant(execOf(group), ~0U);
+    state.within(execOf(group));
+  }
+  state_ = nullptr;
+  return state;
+}
+
+bool MarkFlow::allLanesAreActive() const {
+  return state_->everywhere()[execOf(0).ones()] && state_->everywhere()[execOf(groups_ - 1).ones()];
+}
+
+bool MarkFlow::isClean(const Touch& read) {
+  for (unsigned index = read.first; index < read.end(); ++index) {
+    if (read.isScalar() && !state_->everywhere()[cellOf(index).clean]) return false;
+    for (unsigned part = 0; !read.isScalar() && part < 2 * groups_; ++part) {
+      const Property clean = cleanOf(index, part / 2, part % 2);
+      const bool active = read.lanes == Touch::Lanes::Active;
+      if ((read.halves >> part % 2 & 1) != 0 &&
+          !(active ? state_->within(execOf(part / 2)) : state_->everywhere())[clean])
+        return false;
+    }
+  }
+  return true;
+}
+
+Cell MarkFlow::sourceOf(const isa::Operand& operand, unsigned dword, unsigned dwords, Cell spare) {
+  if (operand.kind == isa::OperandKind::Sgpr) return cellOf(operand.index + dword);
+  if (operand.isConstant()) {
+    state_->setConstant(spare, operand.constantBits(dwords == 2 ? kBits64 : kBits32) >> 32 * dword);
+  } else {
+    state_->setUnknown(spare, std::ranges::count(std::array{"src_vccz", "src_scc"}, operand.symbol) == 0);
+  }
+  return spare;
+}
+
+// The scalar moves and logic that lane masks are made with.
+bool MarkFlow::stepLogic(const isa::Instruction& instruction) {
+  static const std::unordered_map<std::string_view, Logic> kLogic = {
+      {"s_and", Logic::And},      {"s_or", Logic::Or},      {"s_xor", Logic::Xor},
+      {"s_andn2", Logic::AndNot}, {"s_orn2", Logic::OrNot}, {"s_and_not1", Logic::AndNot},
+      {"s_or_not1", Logic::OrNot}};
+  std::string_view name = instruction.mnemonic;
+  const auto strip = [&](std::string_view suffix) {
+    const bool found = name.ends_with(suffix);
+    if (found) name.remove_suffix(suffix.size());
+    return found;
+  };
+  const unsigned dwords = strip("_b64") ? 2 : strip("_b32") ? 1 : 0;
+  const bool savesExec = strip("_saveexec");
+  const auto logic = kLogic.find(name);
+  const std::vector<isa::Operand>& operands = instruction.operands;
+  if (dwords == 0 || (logic == kLogic.end() && name != "s_mov") || operands[0].kind != isa::OperandKind::Sgpr)
+    return false;
+
+  bool clean = true;
+  for (unsigned dword = 0; dword < dwords; ++dword) {
+    const Cell named = cellOf(operands[0].index + dword);
+    const Cell to = savesExec ? execOf(dword) : named;
+    const Cell a = sourceOf(operands[1], dword, dwords, kSpareA);
+    if (logic == kLogic.end()) {
+      state_->copy(to, a);
+      continue;
+    }
+    if (savesExec) state_->copy(kOldExec, to);
+    state_->combine(to, logic->second, a, savesExec ? to : sourceOf(operands[2], dword, dwords, kSpareB));
+    clean &= state_->everywhere()[to.clean];
+    if (savesExec) state_->copy(named, kOldExec);
+  }
+  if (logic != kLogic.end()) state_->setUnknown(cellOf(isa::kScc), clean);
+  return true;
+}
+
+// Compilers keep spilled SGPRs in single lanes.
+bool MarkFlow::stepNamedLane(const isa::Instruction& instruction, const Facts& facts) {
+  const auto read = std::ranges::find(facts.reads, Touch::Lanes::One, &Touch::lanes);
+  if (facts.writes.size() != 1) return false;
+  const Touch& write = facts.writes.front();
+  if (read != facts.reads.end()) {
+    const Cell to = cellOf(write.first);
+    const bool clean = isClean(*read);
+    state_->copy(to, {lanesOf(read->first).clean + 2 * read->lane});
+    if (clean) state_->update([=](Known& known) { known.set(to.clean, true); });
+    return true;
+  }
+  if (write.lanes != Touch::Lanes::One) return false;
+  const Cell lanes = lanesOf(write.first);
+  const Cell from = sourceOf(instruction.operands[1], 0, 1, kSpareA);
+  state_->copy({lanes.clean + 2 * write.lane}, from);
+  if (state_->everywhere()[from.clean]) return true;
+  const Property low = cleanOf(write.first, write.lane / 32, 0);
+  state_->update([=](Known& known) {
+    known.set(low, false);
+    known.set(low + 1, false);
+  });
+  return true;
+}
+
+void MarkFlow::moveRow(Row to, Row from) {
+  for (unsigned part = 0; part < 2 * groups_; ++part) {
+    const Property result = cleanOf(to, part / 2, part % 2);
+    const Property source = cleanOf(from, part / 2, part % 2);
+    const Cell exec = execOf(part / 2);
+    const bool clean = state_->within(exec)[source];
+    state_->update([=](Known& known) {
+      known.set(result, (clean || known[source]) && (known[result] || known[exec.ones()]));
+    });
+  }
+  const std::optional<Cell> lanes = propertiesOf(from).lanes;
+  if (!lanes || !allLanesAreActive()) return forgetLanes(to);
+  state_->copyLanes(lanesOf(to), *lanes);
+}
+
+// Each half of a result, counted from the lowest, is as clean as the halves of the sources that it depends
+// on.
+void MarkFlow::spreadInLanes(const Facts& facts) {
+  const auto dependents = [&](unsigned half) {
+    const unsigned own = 1U << std::min(half, kLevels - 1);
+    return facts.spread == Spread::Moved ? own : facts.spread == Spread::Upward ? -own : ~0U;
+  };
+  struct Part {
+    Property clean;
+    unsigned levels;
+    bool keepsInactive = true;
+  };
+  for (unsigned group = 0; group < groups_; ++group) {
+    const Cell exec = execOf(group);
+    std::vector<Part> sources;
+    std::vector<Part> results;
+    unsigned marked = 0;  // in all lanes
+    const auto addHalves = [&](std::vector<Part>& parts, const Touch& touch, auto levelsOf) {
+      for (unsigned half = 0; half < 2U * touch.count; ++half) {
+        if ((touch.halves >> half % 2 & 1) != 0)
+          parts.push_back({cleanOf(touch.first + half / 2, group, half % 2), levelsOf(half)});
+      }
+    };
+    for (const Touch& read : facts.reads) {
+      if (!read.isScalar()) {
+        addHalves(sources, read, dependents);
+      } else if (read.purpose == Purpose::Mask) {
+        sources.push_back({cellOf(read.first + group).clean, ~0U});
+      } else {
+        for (unsigned dword = 0; dword < read.count; ++dword) {
+          if (!state_->everywhere()[cellOf(read.first + dword).clean])
+            marked |= dependents(2 * dword) | dependents(2 * dword + 1);
+        }
+      }
+    }
+    for (const Touch& write : facts.writes) {
+      if (write.isScalar()) {
+        results.push_back({cellOf(write.first + group).clean, ~0U, false});
+      } else {
+        addHalves(results, write, [](unsigned half) { return 1U << std::min(half, kLevels - 1); });
+      }
+    }
+
+    const auto markedLevels = [&](const Known& known) {
+      unsigned levels = marked;
+      for (const Part& source : sources) levels |= known[source.clean] ? 0 : source.levels;
+      return levels;
+    };
+    const unsigned markedInActive = markedLevels(state_->within(exec));
+    state_->update([&](Known& known) {
+      const unsigned levels = markedInActive == 0 ? 0 : markedInActive & markedLevels(known);
+      for (const Part& result : results) {
+        known.set(result.clean, (levels & result.levels) == 0 &&
+                                    (!result.keepsInactive || known[result.clean] || known[exec.ones()]));
+      }
+    });
+  }
+  for (const Touch& write : facts.writes) {
+    for (unsigned dword = 0; dword < write.count; ++dword) {
+      if (!write.isScalar()) forgetLanes(write.first + dword);
+      if (write.isScalar()) state_->setSubset(cellOf(write.first + dword), execOf(dword));
+    }
+  }
+}
+
+void MarkFlow::setResults(const Facts& facts, bool clean) {
+  for (const Touch& write : facts.writes) {
+    for (unsigned index = write.first; !write.isScalar() && index < write.end(); ++index) {
+      for (unsigned part = 0; part < 2 * groups_; ++part) {
+        if ((write.halves >> part % 2 & 1) == 0) continue;
+        const Property result = cleanOf(index, part / 2, part % 2);
+        const Property active = execOf(part / 2).ones();
+        const bool all = write.lanes == Touch::Lanes::All;
+        state_->update(
+            [=](Known& known) { known.set(result, clean && (all || known[result] || known[active])); });
+      }
+      forgetLanes(index);
+    }
+  }
+  for (const Touch& write : facts.writes) {
+    for (unsigned dword = 0; write.isScalar() && dword < write.count; ++dword) {
+      const Cell cell = cellOf(write.first + dword);
+      if (!facts.effects.has(isa::Trait::Compare)) {
+        state_->setUnknown(cell, clean);
+        continue;
+      }
+      state_->setSubset(cell, execOf(dword));
+      state_->update([=](Known& known) { known.set(cell.clean, clean); });
+    }
+  }
+}
+
+bool MarkFlow::stepMemory(const Facts& facts, std::optional<u32> spill) {
+  const auto isHarmless = [&](const Touch& read) {
+    return (spill && read.purpose == Purpose::Data) || isClean(read);
+  };
+  if (!std::ranges::all_of(facts.reads, isHarmless)) return false;
+  if (!spill) {
+    setResults(facts, true);
+    return true;
+  }
+  const bool loads = !facts.writes.empty();
+  const Touch& data =
+      loads ? facts.writes.front() : *std::ranges::find(facts.reads, Purpose::Data, &Touch::purpose);
+  for (unsigned dword = 0; dword < data.count; ++dword) {
+    const Row inScratch = isa::kRegisters + *spill + dword;
+    loads ? moveRow(data.first + dword, inScratch) : moveRow(inScratch, data.first + dword);
+  }
+  return true;
+}
+
+bool MarkFlow::step(CleanLanes& state, const check::Node& node, const Facts& facts,
+                    std::optional<u32> spill) {
+  state_ = &state;
+  state.grow(properties_);
+  const isa::Instruction& instruction = node.instruction();
+  const isa::Effects& effects = facts.effects;
+  if (effects.memory || effects.flow != isa::Flow::Next) {
+    if (!stepMemory(facts, spill)) return false;
+  } else if (const Touch* moved = movedVector(instruction, facts)) {
+    moveRow(facts.writes.front().first, moved->first);
+  } else if (effects.pipe == isa::Pipe::VectorAlu && facts.spread != Spread::Probed) {
+    spreadInLanes(facts);
+  } else if (!(effects.pipe == isa::Pipe::ScalarAlu ? stepLogic(instruction)
+                                                    : stepNamedLane(instruction, facts))) {
+    setResults(facts, std::ranges::all_of(facts.reads, [&](const Touch& read) { return isClean(read); }));
+  }
+  // A join keeps only the masks that all paths have.
+  for (unsigned group = 0; group < groups_; ++group) state.within(execOf(group));
+  return state.everywhere()[execOf(0).clean] && state.everywhere()[execOf(groups_ - 1).clean];
+}
+
+bool MarkFlow::assume(CleanLanes& state, unsigned first, bool isZero) const {
+  bool mayBeSet = false;
+  for (unsigned group = 0; group < groups_; ++group) {
+    const Cell tested = cellOf(first + group);
+    mayBeSet |= !state.isZero(tested);
+    if (!isZero) continue;
+    if (state.everywhere()[tested.ones()]) return false;
+    if (state.within(execOf(group))[tested.ones()]) state.assumeZero(execOf(group));
+    state.assumeZero(tested);
+  }
+  return isZero || mayBeSet;
+}
+
+}  // namespace gcnkit::emu::checks
