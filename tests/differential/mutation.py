@@ -109,7 +109,7 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument("--builds", type=int, default=10, help="how many builds of our kernels, at most")
     parser.add_argument("--share", type=float, default=0.15, help="of their waits and nops")
     parser.add_argument("--survivors", type=int, default=0, help="list so many, chosen at random")
-    parser.add_argument("--at-least", type=float, default=80, help="fail if a smaller percentage is caught")
+    parser.add_argument("--at-least", type=float, default=90, help="fail if a smaller percentage is caught")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--build", type=Path, default=_ROOT / "build", help="gcnkit's build folder")
     return parser.parse_args()
