@@ -10,6 +10,7 @@
 #include "emu/checks/state.h"
 #include "emu/dispatch.h"
 #include "emu/fault.h"
+#include "emu/hot/carry_pairs.h"
 #include "emu/lock_step.h"
 #include "emu/lower/families.h"
 #include "emu/workgroup.h"
@@ -47,6 +48,7 @@ void Program::lower(Block& block, u32 mode, Checking checking) {
   std::optional<checks::Segmenter> segmenter;
   checks::Handover handover;
   if (checking == Checking::Guards) segmenter.emplace(setting.target, block);
+  std::size_t previousSteps = 0;  // where the last instruction that had any began
   for (u64 address = block.address;;) {
     const isa::Instruction& instruction = instructionAt(address);
     Lowering ending(setting, instruction, block);
@@ -62,6 +64,8 @@ void Program::lower(Block& block, u32 mode, Checking checking) {
                                                  setting.target.name)};
       }
       const BlockState state = lowerInstruction(setting, instruction, block);
+      if (block.steps.size() != stepsBefore)
+        joinCarryPair(block, std::exchange(previousSteps, stepsBefore), stepsBefore);
       if (segmenter) segmenter->after(ending, state);
       if (state == BlockState::Ended) return;
     } catch (Refusal& refusal) {

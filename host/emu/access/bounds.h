@@ -21,6 +21,16 @@ inline bool isAllocated(Wave& wave, unsigned siteIndex, u64 address, u64 bytes) 
   return holds(site, address, bytes);
 }
 
+// In a grid-stride loop a wave's accesses are far apart, and the host's own prefetcher does not follow them.
+[[gnu::always_inline]] inline void prefetchAhead(AccessSite& site, u64 address, unsigned bytes) {
+  constexpr unsigned kLine = 64;
+  constexpr unsigned kStridesAhead = 3;
+  site.stride = address - site.lastAddress;
+  site.lastAddress = address;
+  for (unsigned offset = 0; offset < bytes; offset += kLine)
+    __builtin_prefetch(reinterpret_cast<const void*>(address + kStridesAhead * site.stride + offset));
+}
+
 inline constexpr int kNoLane = -1;
 // Stops the launch, naming the lane, the address and the nearest buffer.
 [[noreturn]] void failOutOfBounds(const Wave& wave, const isa::Instruction& instruction, int lane,

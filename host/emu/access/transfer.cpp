@@ -1,8 +1,6 @@
 #include "emu/access/transfer.h"
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
 #include "emu/access/bounds.h"
 #include "emu/access/scratch.h"
@@ -46,66 +44,6 @@ template <unsigned kSize>
   return {__builtin_reduce_min(lowest), __builtin_reduce_max(highest), Pattern::Scattered};
 }
 
-// In a grid-stride loop a wave's accesses are far apart, and the host's own prefetcher does not follow them.
-[[gnu::always_inline]] inline void prefetchAhead(const AccessSite& site, unsigned bytes) {
-  constexpr unsigned kLine = 64;
-  constexpr unsigned kStridesAhead = 4;
-  const u64 ahead = site.lastAddress + kStridesAhead * site.stride;
-  if (!holds(site, ahead, bytes)) return;
-  for (unsigned offset = 0; offset < bytes; offset += kLine)
-    __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset));
-}
-
-[[gnu::always_inline]] inline void moveGlobal(Wave& wave, const Transfer& transfer,
-                                              const LaneAddresses& addresses, Pattern pattern) {
-  if (wave.observesGlobal) [[unlikely]]
-    checks::onGlobal(wave, transfer, addresses);
-  transfer.move(wave, addresses, pattern);
-}
-
-constexpr auto kDwordOffsets = [] {
-  std::array<u32, kMaxLanes> offsets{};
-  for (unsigned lane = 0; lane < kMaxLanes; ++lane) offsets[lane] = lane * sizeof(u32);
-  return offsets;
-}();
-
-// A loop over dwords mostly moves on as it did last time. The lanes' addresses then only confirm a guess, so
-// the CPU can start the access before they are known. `high` is null if the offsets have 32 bits.
-template <unsigned kSize>
-[[gnu::always_inline]] inline bool tryNextStride(Wave& wave, const Transfer& transfer, u64 base,
-                                                 const u32* low, const u32* high, u64 lanes) {
-  constexpr u64 kAll = ~u64{0} >> (64 - kSize);
-  constexpr u32 kSpan = kSize * sizeof(u32);
-  AccessSite& site = wave.sites[transfer.site];
-  const u64 address = site.lastAddress + site.stride;
-  const u64 offset = address - base;
-  if (transfer.bytes != sizeof(u32) || lanes != kAll || !holds(site, address, kSpan) ||
-      (high != nullptr ? static_cast<u32>(offset) : offset) > u32{0} - kSpan)
-    return false;
-  Chunk differences = 0;
-  for (unsigned first = 0; first < kSize; first += kChunkLanes) {
-    differences |= loadChunk(low + first) ^ (loadChunk(&kDwordOffsets[first]) + static_cast<u32>(offset));
-    if (high != nullptr) differences |= loadChunk(high + first) ^ static_cast<u32>(offset >> 32);
-  }
-  if (__builtin_reduce_or(differences) != 0) return false;
-  site.lastAddress = address;
-  prefetchAhead(site, kSpan);
-  if (wave.observesGlobal || wave.watched || transfer.direction == isa::Direction::Atomic) {
-    moveGlobal(wave, transfer, {address, kDwordOffsets.data(), kAll}, Pattern::Contiguous);
-  } else if (transfer.direction == isa::Direction::Load) {
-    copyRow(wave.file + transfer.data, reinterpret_cast<const void*>(address), kSize);
-  } else {
-    copyRow(reinterpret_cast<void*>(address), wave.file + transfer.data, kSize);
-  }
-  return true;
-}
-
-[[gnu::always_inline]] inline bool tryNextStride(Wave& wave, const Transfer& transfer, u64 base,
-                                                 const u32* low, const u32* high, u64 lanes) {
-  return wave.size == 64 ? tryNextStride<64>(wave, transfer, base, low, high, lanes)
-                         : tryNextStride<32>(wave, transfer, base, low, high, lanes);
-}
-
 // The lanes may yet be in several allocations.
 [[gnu::noinline]] void checkEachLane(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses) {
   forEachLane(addresses.lanes, [&](unsigned lane) {
@@ -130,12 +68,10 @@ template <unsigned kSize>
   const u64 span = u64{extent.highest - extent.lowest} + transfer.bytes;
   if (!isAllocated(wave, transfer.site, first, span)) [[unlikely]]
     checkEachLane(wave, transfer, addresses);
-  if (extent.pattern == Pattern::Contiguous) {
-    AccessSite& site = wave.sites[transfer.site];
-    site.stride = first - std::exchange(site.lastAddress, first);
-    prefetchAhead(site, span);
-  }
-  moveGlobal(wave, transfer, addresses, extent.pattern);
+  if (extent.pattern == Pattern::Contiguous) prefetchAhead(wave.sites[transfer.site], first, span);
+  if (wave.observesGlobal) [[unlikely]]
+    checks::onGlobal(wave, transfer, addresses);
+  transfer.move(wave, addresses, extent.pattern);
 }
 
 // The usual 64-bit addresses: every lane is active, and has the same high dword, which is no aperture's.
@@ -151,8 +87,7 @@ template <unsigned kSize>
   return true;
 }
 
-[[gnu::noinline]] bool tryWholeWave(Wave& wave, const Transfer& transfer, const u32* addresses,
-                                    i64 immediate) {
+bool tryWholeWave(Wave& wave, const Transfer& transfer, const u32* addresses, i64 immediate) {
   return wave.size == 64 ? tryWholeWave<64>(wave, transfer, addresses, immediate)
                          : tryWholeWave<32>(wave, transfer, addresses, immediate);
 }
@@ -194,24 +129,19 @@ void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses, Extent exten
 }
 
 void Transfer::toGlobal(Wave& wave, const LaneAddresses& addresses) const {
-  if (addresses.lanes != 0 &&
-      !tryNextStride(wave, *this, addresses.base, addresses.offsets, nullptr, addresses.lanes))
+  if (addresses.lanes != 0)
     checkAndMove(wave, *this, addresses, extentOf(wave, addresses.offsets, addresses.lanes, bytes));
 }
 
 void Transfer::toWide(Wave& wave, const u32* addresses, i64 immediate) const {
-  if (tryNextStride(wave, *this, immediate, addresses, addresses + kRow, wave.mask(mask)) ||
-      tryWholeWave(wave, *this, addresses, immediate))
-    return;
+  if (tryWholeWave(wave, *this, addresses, immediate)) return;
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     toGlobal(wave, {(high << 32) + immediate, addresses, lanes});
   });
 }
 
 void Transfer::toFlat(Wave& wave, const u32* addresses, i64 immediate, Generation generation) const {
-  if (tryNextStride(wave, *this, immediate, addresses, addresses + kRow, wave.mask(mask)) ||
-      tryWholeWave(wave, *this, addresses, immediate))
-    return;
+  if (tryWholeWave(wave, *this, addresses, immediate)) return;
   // The aperture is chosen before the immediate is added.
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     if (high == kSharedAperture) {

@@ -6,18 +6,6 @@
 namespace gcnkit::emu {
 namespace {
 
-const HotFunction* findHot(Handler general) {
-  static const auto& byHandler = *[] {
-    auto* index = new std::unordered_map<Handler, const HotFunction*>;
-    for (const auto table : {hotIntegerFunctions(), hotFloatFunctions()}) {
-      for (const HotFunction& function : table) (*index)[function.general] = &function;
-    }
-    return index;
-  }();
-  const auto found = byHandler.find(general);
-  return found == byHandler.end() ? nullptr : found->second;
-}
-
 // A hot function whose operands are all integers must give the same result in any HostFloatMode.
 bool usesFloats(const isa::Signature& signature) {
   const auto isFloat = [](isa::ValueType type) {
@@ -30,8 +18,20 @@ bool usesFloats(const isa::Signature& signature) {
 
 }  // namespace
 
+const HotFunction* hotFunction(Handler general) {
+  static const auto& byHandler = *[] {
+    auto* index = new std::unordered_map<Handler, const HotFunction*>;
+    for (const auto table : {hotIntegerFunctions(), hotFloatFunctions()}) {
+      for (const HotFunction& function : table) (*index)[function.general] = &function;
+    }
+    return index;
+  }();
+  const auto found = byHandler.find(general);
+  return found == byHandler.end() ? nullptr : found->second;
+}
+
 bool Lowering::appendHot(Handler general, const LaneOperands& operands, HostFloatMode mode) {
-  const HotFunction* function = findHot(general);
+  const HotFunction* function = hotFunction(general);
   if (function == nullptr) return false;
 
   const auto scalarIn = [&](Slot row) {

@@ -39,6 +39,8 @@ constexpr unsigned parametersWith(const isa::Signature& signature, isa::Role rol
   return bits;
 }
 
+// Null if the function of this vectorStep is not hot.
+const HotFunction* hotFunction(Handler general);
 std::span<const HotFunction> hotIntegerFunctions();
 std::span<const HotFunction> hotFloatFunctions();
 

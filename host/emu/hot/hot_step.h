@@ -59,7 +59,7 @@ struct Reader<bool, true> {
 
 template <class Result, class... Parameters, class... Readers>
 [[gnu::always_inline]] inline void runHalves(Result (*function)(Parameters...), Wave& wave,
-                                             const HotHeader header, const Readers... readers) {
+                                             const HotHeader header, bool wide, const Readers... readers) {
   constexpr unsigned kRows = isa::kResult<Result>.result.dwords();
   const auto runHalf = [&](std::size_t first) __attribute__((always_inline)) {
     const u32 lanes = wave.file[header.mask + first / kHalfLanes];
@@ -94,7 +94,6 @@ template <class Result, class... Parameters, class... Readers>
     }
     return u64{0};
   };
-  const bool wide = wave.size > kHalfLanes;
   const u64 lowFlags = runHalf(0);
   // A mask is stored whole, since a CPU stalls on reading what was stored in two parts.
   if (wide) {
@@ -107,13 +106,13 @@ template <class Result, class... Parameters, class... Readers>
 
 template <unsigned kUniforms, class Result, class... Parameters, std::size_t... kIndices>
 [[gnu::always_inline]] inline void run(Result (*function)(Parameters...), std::index_sequence<kIndices...>,
-                                       Wave& wave, const auto& operands) {
-  runHalves(function, wave, operands.header,
+                                       Wave& wave, bool wide, const auto& operands) {
+  runHalves(function, wave, operands.header, wide,
             Reader<Parameters, (kUniforms >> kIndices & 1) != 0>(wave, operands.arguments[kIndices])...);
 }
 
 template <auto kFunction, unsigned kUniforms, unsigned kCount>
-[[gnu::always_inline]] inline void runWave(Wave& wave, const HotOperands<kCount>& operands) {
+[[gnu::always_inline]] inline void runWave(Wave& wave, bool wide, const HotOperands<kCount>& operands) {
   constexpr isa::Signature kSignature = isa::signatureOf(kFunction);
   constexpr unsigned kCarry = kSignature.writesFlag ? parametersWith(kSignature, isa::Role::Flag) : 0;
   if constexpr (kCarry != 0) {
@@ -122,20 +121,21 @@ template <auto kFunction, unsigned kUniforms, unsigned kCount>
     const auto runWith = [&](bool carry) __attribute__((always_inline)) {
       HotOperands<kCount> known = operands;
       known.arguments[std::countr_zero(kCarry)].constants[0] = carry;
-      run<kUniforms | kCarry>(kFunction, std::make_index_sequence<kCount>(), wave, known);
+      run<kUniforms | kCarry>(kFunction, std::make_index_sequence<kCount>(), wave, wide, known);
     };
     const u64 carries = wave.mask(operands.arguments[std::countr_zero(kCarry)].low);
     if (carries == 0) return runWith(false);
     if (carries == wave.allLanes) return runWith(true);
   }
-  run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, operands);
+  run<kUniforms>(kFunction, std::make_index_sequence<kCount>(), wave, wide, operands);
 }
 
 template <auto kFunction, unsigned kUniforms>
 [[gnu::flatten]] void hotStep(Wave& wave, const Step* step) {
   using Operands = HotOperands<isa::signatureOf(kFunction).count>;
-  forGang(wave, [operands = payloadOf<Operands>(step)](Wave& member)
-                    __attribute__((always_inline)) { runWave<kFunction, kUniforms>(member, operands); });
+  forGang(wave,
+          [wide = wave.size > kHalfLanes, operands = payloadOf<Operands>(step)](Wave& member)
+              __attribute__((always_inline)) { runWave<kFunction, kUniforms>(member, wide, operands); });
   step = stepAfter<Operands>(step);
   [[clang::musttail]] return step->run(wave, step);
 }

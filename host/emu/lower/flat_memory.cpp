@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emu/access/dword_step.h"
 #include "emu/access/scratch.h"
 #include "emu/fault.h"
 #include "emu/lower/memory.h"
@@ -12,14 +13,27 @@ namespace {
 
 using isa::MemoryAccess;
 
+// Puts the short cut for consecutive dwords before an action that serves any addresses.
+template <bool kWide, class General>
+void emitGlobal(Lowering& lowering, const Transfer& transfer, Slot address, Slot base, i64 immediate,
+                const General& general) {
+  if (transfer.bytes != sizeof(u32) || transfer.direction == isa::Direction::Atomic)
+    return lowering.emit(general);
+  const bool loads = transfer.direction == isa::Direction::Load;
+  lowering.append(lowering.waveSize() == 64 ? dwordStep<64, kWide, General> : dwordStep<32, kWide, General>,
+                  DwordAccess<General>{immediate, address, base, transfer.data, transfer.mask, transfer.site,
+                                       loads, general});
+}
+
 // `address` is 0 where the instruction has no address in VGPRs.
 void emitAccess(Lowering& lowering, const MemoryAccess& access, const Transfer& transfer, Slot address,
                 i64 immediate) {
   const Generation generation = lowering.target.generation;
   const Scalar base = scalarOrZero(lowering, access.base);
   if (access.space == isa::Space::Flat) {
-    emitAs(lowering, op::WideAccess{transfer, address, immediate, true},
-           [=](Wave& wave) { transfer.toFlat(wave, wave.file + address, immediate, generation); });
+    describe(lowering, op::WideAccess{transfer, address, immediate, true});
+    emitGlobal<true>(lowering, transfer, address, 0, immediate,
+                     [=](Wave& wave) { transfer.toFlat(wave, wave.file + address, immediate, generation); });
   } else if (access.space == isa::Space::Scratch) {
     emitAs(lowering, op::ScratchAccess{transfer, address, base, immediate}, [=](Wave& wave) {
       const u64 lanes = wave.mask(transfer.mask);
@@ -29,14 +43,14 @@ void emitAccess(Lowering& lowering, const MemoryAccess& access, const Transfer& 
                          lanes);
     });
   } else if (access.address != nullptr && access.address->count == 2) {
-    emitAs(lowering, op::WideAccess{transfer, address, immediate, false},
-           [=](Wave& wave) { transfer.toWide(wave, wave.file + address, immediate); });
+    describe(lowering, op::WideAccess{transfer, address, immediate, false});
+    emitGlobal<true>(lowering, transfer, address, 0, immediate,
+                     [=](Wave& wave) { transfer.toWide(wave, wave.file + address, immediate); });
   } else {
-    emitAs(lowering, op::GlobalAccess{transfer, base.slot, address, immediate},
-           [=, slot = base.slot](Wave& wave) {
-             transfer.toGlobal(
-                 wave, {wave.read64(slot) + immediate, wave.file + address, wave.mask(transfer.mask)});
-           });
+    describe(lowering, op::GlobalAccess{transfer, base.slot, address, immediate});
+    emitGlobal<false>(lowering, transfer, address, base.slot, immediate, [=, slot = base.slot](Wave& wave) {
+      transfer.toGlobal(wave, {wave.read64(slot) + immediate, wave.file + address, wave.mask(transfer.mask)});
+    });
   }
 }
 
