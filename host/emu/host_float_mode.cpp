@@ -28,9 +28,19 @@ u32 controlWordOf(HostFloatMode mode) {
 void setControlWord(u32 control) { std::fesetround(static_cast<int>(control)); }
 #endif
 
+namespace {
+
+// Once for the whole gang.
+void hostModeStep(Wave& wave, const Step* step) {
+  setControlWord(payloadOf<u32>(step));
+  step = stepAfter<u32>(step);
+  [[clang::musttail]] return step->run(wave, step);
+}
+
+}  // namespace
+
 void Lowering::useHostMode(HostFloatMode mode) {
-  if (std::exchange(block_.hostMode, mode) != mode)
-    appendAction([control = controlWordOf(mode)](Wave&) { setControlWord(control); });
+  if (std::exchange(block_.hostMode, mode) != mode) appendStep(hostModeStep, controlWordOf(mode));
 }
 
 }  // namespace gcnkit::emu

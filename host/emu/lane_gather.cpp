@@ -5,26 +5,29 @@
 namespace gcnkit::emu {
 namespace {
 
-using Octet = u32 __attribute__((ext_vector_type(8)));
+using Part = u32 __attribute__((ext_vector_type(kHostLanes)));
 
-Octet loadOctet(const u32* from) {
-  Octet octet;
-  std::memcpy(&octet, from, sizeof octet);
-  return octet;
+Part loadPart(const u32* from) {
+  Part part;
+  std::memcpy(&part, from, sizeof part);
+  return part;
 }
 
-void gather(u32* __restrict out, const u32* in, const LaneMap& map, unsigned size) {
-  if (!map.narrow) {
-    for (unsigned lane = 0; lane < size; ++lane) out[lane] = in[map.from[lane]];
-    return;
+// One host vector of lanes. Permutes are several times faster than the CPU's gather instructions.
+Part gatherPart(const u32* in, const LaneMap& map, unsigned first, unsigned size) {
+  const Part from = loadPart(map.from + first);
+  const auto permuted = [&](unsigned part) {
+    return __builtin_shufflevector(loadPart(in + part * kHostLanes), from);
+  };
+  if (map.narrow) {
+    const auto [one, other] = map.parts[first / kHostLanes];
+    return from / kHostLanes == one ? permuted(one) : permuted(other);
   }
-  for (unsigned first = 0; first < size; first += 8) {
-    const auto [one, other] = map.octets[first / 8];
-    const Octet from = loadOctet(map.from + first);
-    const Octet result = from / 8 == one ? __builtin_shufflevector(loadOctet(in + one * 8), from)
-                                         : __builtin_shufflevector(loadOctet(in + other * 8), from);
-    std::memcpy(out + first, &result, sizeof result);
-  }
+  Part result = permuted(0);
+#pragma clang loop unroll(disable)
+  for (unsigned part = 1; part < size / kHostLanes; ++part)
+    result = from / kHostLanes == part ? permuted(part) : result;
+  return result;
 }
 
 u64 lanesWithActiveSource(const Wave& wave, const LaneMap& map) {
@@ -44,23 +47,35 @@ LaneMap::LaneMap(isa::LanePattern pattern, int amount, unsigned waveSize) : narr
     if (source < 0) inRange &= ~(u64{1} << lane);
     from[lane] = source < 0 ? lane : source;
 
-    auto& [one, other] = octets[lane / 8];
-    const u8 octet = from[lane] / 8;
-    if (lane % 8 == 0) one = other = octet;
-    if (octet == one || octet == other) continue;
+    auto& [one, other] = parts[lane / kHostLanes];
+    const u8 part = from[lane] / kHostLanes;
+    if (lane % kHostLanes == 0) one = other = part;
+    if (part == one || part == other) continue;
     narrow &= one == other;
-    other = octet;
+    other = part;
+  }
+}
+
+LaneMap::LaneMap(const u32* sources, unsigned reach, unsigned waveSize) : narrow(reach <= 2 * kHostLanes) {
+  for (unsigned first = 0; first < waveSize; first += kChunkLanes)
+    storeChunk(from + first, loadChunk(sources + first));
+  for (unsigned part = 0; narrow && part < waveSize / kHostLanes; ++part) {
+    parts[part][0] = sources[part * kHostLanes] / kHostLanes & ~1U;
+    parts[part][1] = parts[part][0] + 1;
   }
 }
 
 u64 LaneGather::operator()(Wave& wave, const LaneMap& map) const {
-  u32* out = wave.file + result;
-  gather(out, wave.file + source, map, wave.size);
   const u64 valid = map.inRange & (readsInactive ? wave.allLanes : lanesWithActiveSource(wave, map));
-  if (valid != wave.allLanes) {
-    for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
-      storeChunk(out + first, loadChunk(out + first) & bitCast<Chunk>(testsOf(valid, first)));
-    }
+  const Part bits = loadPart(reinterpret_cast<const u32*>(&kLaneBit));
+  const u32* in = wave.file + source;
+  u32* out = wave.file + result;
+  const unsigned size = wave.size;
+#pragma clang loop unroll(disable)
+  for (unsigned first = 0; first < size; first += kHostLanes) {
+    const Part part =
+        (bits & static_cast<u32>(valid >> first)) != 0 ? gatherPart(in, map, first, size) : Part{};
+    std::memcpy(out + first, &part, sizeof part);
   }
   return valid;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emu/wave.h"
+#include "emu/lanes.h"
 #include "isa/lane_patterns.h"
 
 // The primitive under DPP and the permutes: each lane reads some other lane.
@@ -9,12 +9,14 @@ namespace gcnkit::emu {
 struct LaneMap {
   LaneMap() = default;
   LaneMap(isa::LanePattern pattern, int amount, unsigned waveSize);
+  // From a row of lane numbers. Each row of 16 lanes reads within one aligned set of `reach` lanes.
+  LaneMap(const u32* sources, unsigned reach, unsigned waveSize);
 
-  alignas(32) u32 from[kMaxLanes];
+  alignas(64) u32 from[kMaxLanes];
   u64 inRange = ~u64{0};
-  // In a narrow map each eight lanes read from just these two sets of eight, which the host permutes at once.
+  // In a narrow map each host vector of lanes reads from just two, which the host permutes at once.
   bool narrow = false;
-  u8 octets[kMaxLanes / 8][2];
+  u8 parts[kMaxLanes / kHostLanes][2];
 };
 
 struct LaneGather {

@@ -49,6 +49,13 @@ std::string culprit(const isa::Instruction& instruction, int lane) {
 }  // namespace
 
 void lookUp(const Wave& wave, AccessSite& site, u64 address) {
+  // Instructions share sites, and the table of allocations has a lock.
+  for (const AccessSite& other : wave.sites) {
+    if (!holds(other, address, 1)) continue;
+    site.first = other.first;
+    site.size = other.size;
+    return;
+  }
   const Allocation scratch = scratchOf(wave);
   const std::optional<Allocation> found =
       scratch.holds(address, 1) ? scratch : wave.group->dispatch().find(address);

@@ -30,20 +30,12 @@ struct Permute : op::Gather {
     what.map = lowering.keep(LaneMap(pattern, amount, lowering.waveSize()));
     emitAs(lowering, what, [=](Wave& wave) { what(wave, *what.map); });
   }
-  // Each lane names its source. `withinRow`: all of a row read one row.
-  void emit(Lowering& lowering, LaneArgument sources, bool withinRow) const {
+  // Each lane names its source. All of a row read within one aligned set of `reach` lanes.
+  void emit(Lowering& lowering, LaneArgument sources, unsigned reach) const {
     Gather what = *this;
     what.sourceLanes = sources.slot;
-    emitAs(lowering, what, [=](Wave& wave) {
-      LaneMap map;
-      std::memcpy(map.from, wave.file + what.sourceLanes, sizeof map.from);
-      map.narrow = withinRow;
-      for (unsigned octet = 0; withinRow && octet < wave.size / 8; ++octet) {
-        map.octets[octet][0] = map.from[8 * octet] / 8 & ~1U;
-        map.octets[octet][1] = map.from[8 * octet] / 8 | 1;
-      }
-      what(wave, map);
-    });
+    emitAs(lowering, what,
+           [=](Wave& wave) { what(wave, LaneMap(wave.file + what.sourceLanes, reach, wave.size)); });
   }
   void commit(Lowering& lowering, Slot destination) const {
     lowering.emitCopy(destination, {rows.result}, 1, mask);
@@ -88,7 +80,7 @@ void lowerPermlane16(Lowering& lowering) {
                                    ? lowering.compute<isa::laneInRow>({picks, {}, distance})
                                    : lowering.compute<isa::laneInRowByNibbles>(
                                          {picks, lowering.laneSource(lowering.operand(3)), {}, distance});
-  permute.emit(lowering, sources, true);
+  permute.emit(lowering, sources, 16);
   permute.commit(lowering, rowOf(lowering, 0));
 }
 
@@ -120,20 +112,23 @@ void lowerSwizzle(Lowering& lowering) {
   permute.commit(lowering, rowOf(lowering, 0));
 }
 
+// gfx10 and gfx11 run a wave64 permute as two separate halves.
+unsigned reachOfPermute(const Lowering& lowering) {
+  const Generation generation = lowering.target.generation;
+  return generation == Generation::Gfx10 || generation == Generation::Gfx11 ? 32 : lowering.waveSize();
+}
+
 // The lanes that the byte addresses of ds_permute and ds_bpermute name.
 LaneArgument addressedLanes(Lowering& lowering) {
-  // gfx10 and gfx11 run a wave64 permute as two separate halves.
-  const bool inHalves =
-      lowering.target.generation == Generation::Gfx10 || lowering.target.generation == Generation::Gfx11;
   return lowering.compute<isa::addressedLane>({{rowOf(lowering, 1)},
                                                {},
                                                settingOf(lowering.number("offset")),
-                                               settingOf((inHalves ? 32 : lowering.waveSize()) - 1)});
+                                               settingOf(reachOfPermute(lowering) - 1)});
 }
 
 void lowerBackwardPermute(Lowering& lowering) {
   const Permute permute(lowering, rowOf(lowering, 2), lowering.name() == "ds_bpermute_fi_b32", true);
-  permute.emit(lowering, addressedLanes(lowering), false);
+  permute.emit(lowering, addressedLanes(lowering), reachOfPermute(lowering));
   permute.commit(lowering, rowOf(lowering, 0));
 }
 
