@@ -13,21 +13,23 @@ Part loadPart(const u32* from) {
   return part;
 }
 
-// One host vector of lanes. Permutes are several times faster than the CPU's gather instructions.
-Part gatherPart(const u32* in, const LaneMap& map, unsigned first, unsigned size) {
-  const Part from = loadPart(map.from + first);
-  const auto permuted = [&](unsigned part) {
-    return __builtin_shufflevector(loadPart(in + part * kHostLanes), from);
-  };
-  if (map.narrow) {
-    const auto [one, other] = map.parts[first / kHostLanes];
-    return from / kHostLanes == one ? permuted(one) : permuted(other);
+// Permutes are several times faster than the CPU's gather instructions.
+template <unsigned kSize, bool kNarrow>
+void gather(u32* __restrict out, const u32* in, const LaneMap& map, u64 valid) {
+  const Part bits = loadPart(reinterpret_cast<const u32*>(&kLaneBit));
+  for (unsigned first = 0; first < kSize; first += kHostLanes) {
+    const Part from = loadPart(map.from + first);
+    const auto partAt = [&](unsigned index) {
+      return kNarrow ? map.parts[first / kHostLanes][index] : index;
+    };
+    Part result = __builtin_shufflevector(loadPart(in + partAt(0) * kHostLanes), from);
+    for (unsigned index = 1; index < (kNarrow ? 2 : kSize / kHostLanes); ++index) {
+      const Part permuted = __builtin_shufflevector(loadPart(in + partAt(index) * kHostLanes), from);
+      result = from / kHostLanes == partAt(index) ? permuted : result;
+    }
+    result = (bits & static_cast<u32>(valid >> first)) != 0 ? result : Part{};
+    std::memcpy(out + first, &result, sizeof result);
   }
-  Part result = permuted(0);
-#pragma clang loop unroll(disable)
-  for (unsigned part = 1; part < size / kHostLanes; ++part)
-    result = from / kHostLanes == part ? permuted(part) : result;
-  return result;
 }
 
 u64 lanesWithActiveSource(const Wave& wave, const LaneMap& map) {
@@ -67,16 +69,11 @@ LaneMap::LaneMap(const u32* sources, unsigned reach, unsigned waveSize) : narrow
 
 u64 LaneGather::operator()(Wave& wave, const LaneMap& map) const {
   const u64 valid = map.inRange & (readsInactive ? wave.allLanes : lanesWithActiveSource(wave, map));
-  const Part bits = loadPart(reinterpret_cast<const u32*>(&kLaneBit));
-  const u32* in = wave.file + source;
-  u32* out = wave.file + result;
-  const unsigned size = wave.size;
-#pragma clang loop unroll(disable)
-  for (unsigned first = 0; first < size; first += kHostLanes) {
-    const Part part =
-        (bits & static_cast<u32>(valid >> first)) != 0 ? gatherPart(in, map, first, size) : Part{};
-    std::memcpy(out + first, &part, sizeof part);
-  }
+  // Two host vectors may hold a whole wave32.
+  const bool narrow = map.narrow && wave.size > 2 * kHostLanes;
+  const auto run = wave.size == 64 ? (narrow ? gather<64, true> : gather<64, false>)
+                                   : (narrow ? gather<32, true> : gather<32, false>);
+  run(wave.file + result, wave.file + source, map, valid);
   return valid;
 }
 
