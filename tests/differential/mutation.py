@@ -135,7 +135,8 @@ def main() -> int:
 
     survivors = [mutant for mutant in mutants if not mutant.caught]
     for mutant in chance.sample(survivors, min(options.survivors, len(survivors))):
-        print(f"{mutant.place}: {mutant.instruction} -> {mutant.change} ({mutant.outcome})\n  {mutant.context}")
+        print(f"{mutant.place}: {mutant.instruction} -> {mutant.change} ({mutant.outcome})")
+        print(f"  {mutant.context}")
     print(f"{'':<34}{'mutants':>8}", *(f"{name:>9}" for name in _OUTCOMES), f"{'caught':>7}")
     for origin, kind in sorted({(mutant.origin, mutant.kind) for mutant in mutants}):
         _print_row(f"{origin}: {kind}", [one for one in mutants if (one.origin, one.kind) == (origin, kind)])
