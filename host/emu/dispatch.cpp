@@ -15,7 +15,6 @@ namespace {
 
 constexpr u64 kMaxKernargBytes = 1 << 20;
 constexpr u64 kMaxScratchBytesOfWave = 16 << 20;
-constexpr u64 kPreloadPrologueBytes = 256;
 
 // hsa_kernel_dispatch_packet_t
 struct DispatchPacket {
@@ -84,6 +83,7 @@ void put(const Allocation& allocation, const T& value) {
 Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, const Launch& launch,
                    const Settings& settings)
     : memory(memory),
+      module(module),
       object(module.object()),
       target(*object.targetId().target),
       kernel(kernel),
@@ -107,10 +107,9 @@ Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, c
   scratchBytes = scratchBytesOf(descriptor, settings);
 
   entryLayout = entryLayoutOf(*this);
-  entryMode = descriptor.floatMode | (descriptor.dx10Clamp ? kModeDx10Clamp : 0) |
-              (descriptor.ieeeMode ? kModeIeee : 0) | (descriptor.fp16Overflow ? kModeFp16Overflow : 0);
-  entry = program.block(kernel.entryAddress + (descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0),
-                        entryMode, settings.instrumented() ? Checking::Guards : Checking::None);
+  entryMode = entryModeOf(descriptor);
+  entry = program.block(firstAddressOf(kernel), entryMode,
+                        settings.instrumented() ? Checking::Guards : Checking::None);
   if (entry == nullptr) refuse(kernel, "there is no instruction at its entry point");
 
   // The arguments come last, so that reading past them reaches nothing.

@@ -29,6 +29,7 @@ class Dispatch {
   ~Dispatch();
 
   Memory& memory;
+  const Module& module;
   const CodeObject& object;
   const Target& target;
   const Kernel& kernel;

@@ -88,6 +88,16 @@ void setWorkItemIds(Wave& wave, const Dispatch& dispatch) {
 
 }  // namespace
 
+u64 firstAddressOf(const Kernel& kernel) {
+  constexpr u64 kPreloadPrologueBytes = 256;
+  return kernel.entryAddress + (kernel.descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0);
+}
+
+u32 entryModeOf(const KernelDescriptor& descriptor) {
+  return descriptor.floatMode | (descriptor.dx10Clamp ? kModeDx10Clamp : 0) |
+         (descriptor.ieeeMode ? kModeIeee : 0) | (descriptor.fp16Overflow ? kModeFp16Overflow : 0);
+}
+
 EntryLayout entryLayoutOf(const Dispatch& dispatch) {
   const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
   return {.userSgprs = descriptor.userSgprs,
@@ -105,7 +115,6 @@ void setEntryState(Wave& wave) {
   wave.size = descriptor.waveSize;
   wave.allLanes = ~u64{0} >> (64 - wave.size);
   wave.mode = dispatch.entryMode;
-  wave.next = dispatch.entry;
   wave.nextInGang = nullptr;
   wave.state = WaveState::Running;
   wave.watched = wave.changedMemory = wave.readLds = wave.observesGlobal = false;

@@ -35,6 +35,7 @@ struct Setting {
   bool sramEcc = false;
   bool hostFlushes = kHostCanFlush;  // denormals, so that plain arithmetic needs no steps for that
   Recording* recording = nullptr;    // for a compiled engine
+  std::optional<unsigned> site;      // which also numbers the memory instructions
 };
 
 // Turns one instruction into steps at the end of a block.
@@ -76,7 +77,7 @@ class Lowering {
   Slot temporaryRows(unsigned count);
   Slot temporaryScalars(unsigned count);
   // Spreads memory instructions over Wave::sites.
-  unsigned accessSite() const { return instruction.address / 8 % kAccessSites; }
+  unsigned accessSite() const { return setting.site.value_or(instruction.address / 8 % kAccessSites); }
 
   // Appends an action, `void(Wave&)`. It must be trivially copyable: keep() holds anything larger.
   template <class Action>

@@ -37,8 +37,11 @@ const isa::Instruction& Program::instructionAt(u64 address) {
 }
 
 Setting Program::settingFor(u32 mode) const {
-  return {*object_.targetId().target, kernel_.descriptor, mode, imageAddress_,
-          hasSramEcc(object_.targetId())};
+  return {.target = *object_.targetId().target,
+          .descriptor = kernel_.descriptor,
+          .mode = mode,
+          .imageAddress = imageAddress_,
+          .sramEcc = hasSramEcc(object_.targetId())};
 }
 
 void Program::lower(Block& block, u32 mode, Checking checking) {
@@ -86,6 +89,7 @@ void Program::lower(Block& block, u32 mode, Checking checking) {
 }
 
 const Block* Program::block(u64 address, u32 mode, Checking checking) {
+  if (const Block* found = checking == Checking::None ? compiledBlock(address, mode) : nullptr) return found;
   const std::tuple key(address, mode, checking);
   {
     const std::shared_lock guard(lock_);
@@ -96,14 +100,14 @@ const Block* Program::block(u64 address, u32 mode, Checking checking) {
   if (const auto found = blocks_.find(key); found != blocks_.end()) return &found->second;
   Block block{.address = address};
   lower(block, mode, checking);
-  block.firstForGang = block.steps.front().run;
   return &(blocks_[key] = std::move(block));
 }
 
-void Program::replace(u64 address, u32 mode, Handler handler) {
-  const std::unique_lock guard(lock_);
-  std::atomic_ref(blocks_.at({address, mode, Checking::None}).steps.front().run)
-      .store(handler, std::memory_order_release);
+const Block* Program::compiledBlock(u64 address, u32 mode) const {
+  const CompiledBlocks* blocks = compiled();
+  if (blocks == nullptr) return nullptr;
+  const auto found = blocks->find({address, mode});
+  return found == blocks->end() ? nullptr : &found->second;
 }
 
 const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {

@@ -17,6 +17,8 @@ struct Setting;
 // What a block has in it for the run-time checks.
 enum class Checking : u8 { None, Handovers, Guards };
 
+using CompiledBlocks = std::map<std::pair<u64, u32>, Block>;  // by address and MODE
+
 // One kernel's code. A block is decoded and lowered when a wave first reaches it.
 class Program {
  public:
@@ -31,8 +33,10 @@ class Program {
   const Block* block(u64 address, u32 mode, Checking checking = Checking::None);
   u64 imageAddress() const { return imageAddress_; }
   Setting settingFor(u32 mode) const;
-  // From now on the handler runs in place of the block's steps. Waves may be running.
-  void replace(u64 address, u32 mode, Handler handler);
+  // From now on these take the place of the interpreter's blocks. Running waves move at their next turn.
+  void useCompiled(const CompiledBlocks& blocks) { compiled_.store(&blocks, std::memory_order_release); }
+  const CompiledBlocks* compiled() const { return compiled_.load(std::memory_order_acquire); }
+  const Block* compiledBlock(u64 address, u32 mode) const;
 
   Engines engines;
   checks::LoadRoles loadRoles;
@@ -48,6 +52,7 @@ class Program {
   std::shared_mutex lock_;
   std::unordered_map<u64, isa::Instruction> instructions_;
   std::map<std::tuple<u64, u32, Checking>, Block> blocks_;
+  std::atomic<const CompiledBlocks*> compiled_ = nullptr;
 };
 
 // The block that the wave reaches when `from` sends it to `address`. Stops the launch if there is none.

@@ -22,7 +22,7 @@ constexpr u64 kWorthThreads = 10'000;
 constexpr u64 kBatchInstructions = 16'384;
 constexpr u64 kLargestBatch = 64;
 // A thread asks this often whether the kernel should be compiled.
-constexpr u64 kReviewInstructions = 10'000'000;
+constexpr u64 kReviewInstructions = 250'000;
 // How many waves may wait for others at once. Each keeps its registers.
 constexpr u64 kMostStalledWaves = 16'384;
 
@@ -130,9 +130,9 @@ class Scheduler {
   }
 
   void reviewEngine(Worker& worker) {
-    worker.nextReview += kReviewInstructions;
+    worker.nextReview = worker.executed + kReviewInstructions;
     const double started = static_cast<double>(nextGroup_) / static_cast<double>(dispatch_.groups);
-    dispatch_.program.engines.promoteIfLong(dispatch_, worker.executed, started);
+    dispatch_.program.engines.review(dispatch_, worker.executed, started);
   }
 
   enum class Retry { Unchanged, Moved, Ended };

@@ -39,7 +39,6 @@ const Step* stepAfter(const Step* step) {
 // Straight-line code, lowered for one value of the MODE register. Its last step chooses the next block.
 struct Block {
   std::vector<Step> steps;
-  Handler firstForGang = nullptr;  // the first step's, which compiled code may replace for single waves
   i64 instructions = 0;
   u64 address = 0;
   HostFloatMode hostMode;  // after the steps so far; a block starts and ends with the default
@@ -80,7 +79,7 @@ inline void enterNextBlock(Wave& wave, const Step* step) {
     if (other->next != block || other->state != WaveState::Running) return;
   }
   forGang(wave, [fuel = wave.fuel - block->instructions](Wave& member) { member.fuel = fuel; });
-  [[clang::musttail]] return block->firstForGang(wave, step);
+  [[clang::musttail]] return step->run(wave, step);
 }
 
 // Ends a block with an action, `const Block*(Wave&)`, that chooses the next one.

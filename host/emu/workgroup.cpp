@@ -21,6 +21,9 @@ constexpr u64 kFirstSearch = 32768;
 constexpr unsigned kGangBytes = 65536;
 constexpr unsigned kLargestGang = 16;
 
+// Native code reads this much at once, from any address in LDS.
+constexpr unsigned kLdsPadding = 128;
+
 struct WaveStorage {
   Wave wave;
   std::vector<u32> scratch;
@@ -42,7 +45,10 @@ struct Workgroup::Storage : WaveStorage {
 };
 
 Workgroup::Workgroup(Dispatch& dispatch)
-    : dispatch_(dispatch), storage_(std::make_unique_for_overwrite<Storage[]>(mostWavesOf(dispatch))) {
+    : dispatch_(dispatch),
+      entry_(dispatch.entry),
+      storage_(std::make_unique_for_overwrite<Storage[]>(mostWavesOf(dispatch))) {
+  lds_.reserve((dispatch.ldsBytes + kLdsPadding + 3) / 4);
   if (dispatch.checks) checks_ = std::make_unique<checks::GroupChecks>(*this);
 }
 
@@ -82,6 +88,7 @@ void Workgroup::startWave(unsigned index) {
   if (checks_ && !checks) checks.emplace(*checks_, dispatch_);
   wave.checks = checks ? &*checks : nullptr;
   setEntryState(wave);
+  wave.next = entry_;
   if (checks_) checks_->startWave(wave);
 }
 
@@ -90,7 +97,7 @@ Wave& Workgroup::waveAt(unsigned index) const { return waves_[index]->wave; }
 // In the first group each wave runs as far ahead as it can, which shows up code that counts on waves being in
 // step.
 unsigned Workgroup::largestGang() const {
-  if (index_ == 0 || dispatch_.program.engines.isNative() || !dispatch_.settings.observers.empty()) return 1;
+  if (index_ == 0 || !dispatch_.settings.observers.empty()) return 1;
   const KernelDescriptor& descriptor = dispatch_.kernel.descriptor;
   const unsigned bytes = (descriptor.vgprs + descriptor.agprs) * descriptor.waveSize * sizeof(u32);
   return std::clamp(std::bit_floor(kGangBytes / bytes), 1U, kLargestGang);
@@ -204,7 +211,24 @@ Workgroup::Status Workgroup::advance() {
   }
 }
 
+// A wave that stands where no compiled block starts is tried again at the next turn.
+void Workgroup::moveToCompiledCode() {
+  const Program& program = dispatch_.program;
+  compiled_ = program.compiled();
+  const auto move = [&](const Block*& block, u32 mode) {
+    const Block* found = program.compiledBlock(block->address, mode);
+    if (found == nullptr) compiled_ = nullptr;
+    if (found != nullptr) block = found;
+  };
+  move(entry_, dispatch_.entryMode);
+  for (Storage* started : waves_) {
+    if (started != nullptr) move(started->wave.next, started->wave.mode);
+  }
+}
+
 Workgroup::Status Workgroup::giveTurns() {
+  if (compiled_ != dispatch_.program.compiled() && !checks_) [[unlikely]]
+    moveToCompiledCode();
   // Stalled groups come back here first, so this tells whether anything has changed for them.
   if (executed_ >= nextSearch_) {
     if (repeatsForever()) return Status::Stalled;

@@ -51,10 +51,16 @@ class Workgroup {
   // s_barrier is a signal and then a wait. Returns whether this wave is the first to signal.
   bool signalBarrier(const Wave& wave);
   void waitAtBarrier(Wave& wave);
+  // Instructions that a wave has run without paying fuel for them.
+  void countBeyondTurn(Wave& wave, u64 instructions) {
+    wave.executed += instructions;
+    executed_ += instructions;
+  }
 
  private:
   struct Storage;
 
+  void moveToCompiledCode();
   Status giveTurns();
   void startWave(unsigned index);
   Wave& waveAt(unsigned index) const;
@@ -67,6 +73,8 @@ class Workgroup {
   Fault endlessFault(std::string message, std::string fix) const;
 
   Dispatch& dispatch_;
+  const Block* entry_;
+  const void* compiled_ = nullptr;  // the code that it and the waves have moved to
   u64 index_ = 0;
   std::array<u32, 3> id_{};
   std::array<u32, 3> size_{};

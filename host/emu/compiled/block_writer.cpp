@@ -53,13 +53,17 @@ bool leavesExecAlone(const Operation& operation, const isa::Instruction& instruc
 
 }  // namespace
 
-std::string BlockWriter::write(const TranslatedBlock& block, bool fullExec) {
+std::string BlockWriter::write(std::span<const Piece> pieces, bool fullExec, HostFloatMode mode) {
   fullExec_ = fullExec;
-  for (const LoweredInstruction* lowered : block.code) {
+  mode_ = mode;
+  for (const auto [operation, at] : pieces) {
+    add(*operation, *at);
     // No temporary outlives its instruction.
-    std::erase_if(rows_, [](const auto& row) { return row.first < kVgprRows; });
-    for (const Operation& operation : lowered->operations) add(operation, *lowered);
+    if (operation == &at->operations.back())
+      std::erase_if(rows_, [](const auto& row) { return row.first < kVgprRows; });
   }
+  closeLoop();
+  if (mode_ != mode) useFloatMode(mode, *pieces.back().at);
   return std::exchange(text_, {});
 }
 
@@ -92,6 +96,16 @@ std::string BlockWriter::scalarDword(Scalar value, unsigned dword) const {
 std::string BlockWriter::maskAt(Slot slot) const {
   return fmt::format("Mask{{{}, {}}}", scalarDword({.slot = slot}),
                      waveSize_ == 64 ? scalarDword({.slot = slot}, 1) : "0");
+}
+
+std::string BlockWriter::isTaken(const op::Branch& branch) const {
+  const bool wide = branch.tested != isa::kScc && waveSize_ == 64;
+  return fmt::format("(s[{}] | s[{}]) {} 0", branch.tested, branch.tested + (wide ? 1 : 0),
+                     branch.ifZero ? "==" : "!=");
+}
+
+bool BlockWriter::endsWithLine(std::string_view line) const {
+  return text_ == line || text_.ends_with(fmt::format("\n{}", line));
 }
 
 std::string BlockWriter::define(std::string_view type, std::string_view value, bool inLoop) {
@@ -219,12 +233,17 @@ std::string BlockWriter::whole(Slot slot, const Row& row) {
                      row.rest.empty() ? rowToRead(slot) : row.rest);
 }
 
+std::string BlockWriter::defineWhole(Slot slot, const Row& row) {
+  if (row.value.empty() || (!row.mask.empty() && row.rest.empty())) readsEarlierValue(slot);
+  return define("u32", whole(slot, row));
+}
+
 // What the lanes outside `mask` compute is never used, so a chain under one mask needs no blends.
 std::string BlockWriter::read(Slot slot, const std::string& mask, bool mayFold) {
   Row& row = use(slot);
   if (row.uniform && !mayFold) return define("u32", fmt::format("hidden({})", row.value), false);
   if (row.value.empty() || (!row.mask.empty() && row.mask != mask)) {
-    row.value = define("u32", whole(slot, row));
+    row.value = defineWhole(slot, row);
     row.mask.clear();
     if (row.lastWrite) row.lastWrite = loop_.size() - 1;
   }
@@ -233,7 +252,7 @@ std::string BlockWriter::read(Slot slot, const std::string& mask, bool mayFold) 
 
 void BlockWriter::assign(Slot slot, std::string value, const std::string& mask) {
   Row& row = use(slot);
-  if (!mask.empty() && mask != row.mask) row.rest = row.lastWrite ? define("u32", whole(slot, row)) : "";
+  if (!mask.empty() && mask != row.mask) row.rest = row.lastWrite ? defineWhole(slot, row) : "";
   row.value = std::move(value);
   row.mask = mask;
   row.uniform = false;
@@ -271,7 +290,8 @@ unsigned BlockWriter::mostValuesHeld() const {
 
 void BlockWriter::closeLoop() {
   for (const auto& [slot, row] : rows_) {
-    if (row.lastWrite) loop_[*row.lastWrite] += fmt::format("{} = {};\n", rowToWrite(slot), whole(slot, row));
+    if (row.lastWrite && isStored(slot))
+      loop_[*row.lastWrite] += fmt::format("{} = {};\n", rowToWrite(slot), whole(slot, row));
   }
   std::string after;
   for (const auto& [slot, flag] : flags_) {
@@ -281,8 +301,9 @@ void BlockWriter::closeLoop() {
       after += fmt::format("s[{}] = {}s.half({});\n", slot + half, flag, half);
   }
   if (!loop_.empty()) {
-    text_ += fmt::format("#pragma {}\nfor (Index i = 0; i < kOwnLanes; ++i) {{\n{}}}\n{}",
-                         loopPragma(mostValuesHeld()), fmt::join(loop_, ""), after);
+    text_ += placeLoop(fmt::format("#pragma {}\nfor (Index i = 0; i < kOwnLanes; ++i) {{\n{}}}\n",
+                                   loopPragma(mostValuesHeld()), fmt::join(loop_, ""))) +
+             after;
   }
   loop_.clear();
   rows_.clear();

@@ -20,13 +20,18 @@ class BlockWriter {
   BlockWriter& operator=(const BlockWriter&) = delete;
   virtual ~BlockWriter() = default;
 
-  // With `fullExec`, the text may be run only when all lanes are active.
-  std::string write(const TranslatedBlock& block, bool fullExec);
+  // With `fullExec`, the text may be run only when all lanes are active. It starts and ends in `mode`.
+  std::string write(std::span<const Piece> pieces, bool fullExec, HostFloatMode mode = {});
+  std::string write(const TranslatedBlock& block, bool fullExec) { return write(block.pieces(), fullExec); }
 
  protected:
   // Each of these gives text. Lane `i` of a row, to read and to assign:
   virtual std::string rowToRead(Slot row) = 0;
   virtual std::string rowToWrite(Slot row) = 0;
+  // A loop needs what the row held before it.
+  virtual void readsEarlierValue(Slot) {}
+  virtual bool isStored(Slot) const { return true; }
+  virtual std::string placeLoop(std::string loop) { return loop; }
   // For a loop that holds this many values at once.
   virtual std::string loopPragma(unsigned values) = 0;
   virtual std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) = 0;
@@ -49,6 +54,9 @@ class BlockWriter {
 
   std::string scalarDword(Scalar value, unsigned dword = 0) const;
   std::string maskAt(Slot slot) const;
+  std::string isTaken(const op::Branch& branch) const;
+  bool hasAllLanes(Slot slot) const { return slot == kAllLanesSlot || (slot == isa::kExec && fullExec_); }
+  bool endsWithLine(std::string_view line) const;
   Source& source() const { return source_; }
 
  private:
@@ -72,10 +80,10 @@ class BlockWriter {
                        const std::string& mask);
 
   std::string define(std::string_view type, std::string_view value, bool inLoop = true);
-  bool hasAllLanes(Slot slot) const { return slot == kAllLanesSlot || (slot == isa::kExec && fullExec_); }
   std::string maskOf(Slot slot);
   Row& use(Slot slot);
   std::string whole(Slot slot, const Row& row);
+  std::string defineWhole(Slot slot, const Row& row);
   std::string read(Slot slot, const std::string& mask, bool mayFold = true);
   void assign(Slot slot, std::string value, const std::string& mask);
   void needScalars(Slot first, unsigned count);

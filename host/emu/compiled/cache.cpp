@@ -25,15 +25,6 @@ namespace fs = llvm::sys::fs;
 constexpr std::uint64_t kMostBytes = 256 << 20;
 constexpr std::uint64_t kMostEntries = 4096;
 
-std::string hashOf(std::initializer_list<llvm::StringRef> parts) {
-  llvm::BLAKE3 hasher;
-  for (const llvm::StringRef part : parts) {
-    hasher.update(part);
-    hasher.update(llvm::StringRef("", 1));
-  }
-  return llvm::toHex(hasher.final<16>(), true);
-}
-
 // Its entries are loaded as code, so it must be this user's alone to write.
 std::optional<std::string> cacheFolder() {
   llvm::SmallString<128> folder;
@@ -83,6 +74,15 @@ void writeEntry(const std::string& folder, const std::string& file, const std::s
 }
 
 }  // namespace
+
+std::string hashOf(std::initializer_list<std::string_view> parts) {
+  llvm::BLAKE3 hasher;
+  for (const llvm::StringRef part : parts) {
+    hasher.update(part);
+    hasher.update(llvm::StringRef("", 1));
+  }
+  return llvm::toHex(hasher.final<16>(), true);
+}
 
 std::string compiledOnce(std::string_view compiler, std::string_view source,
                          const std::function<std::string()>& compile) {

@@ -10,6 +10,9 @@ inline constexpr const char* kCacheVariable = "GCNKIT_CACHE";
 // With this set to 1, the source of each entry is kept beside it, to be read.
 inline constexpr const char* kKeepSourceVariable = "GCNKIT_KEEP_SOURCE";
 
+// 32 hexadecimal digits.
+std::string hashOf(std::initializer_list<std::string_view> parts);
+
 // What `compile` makes of the source, from the cache on disk if it is there. `compiler` holds all else that
 // the result depends on. Any number of processes may share the cache, and one that cannot be used is passed
 // over.

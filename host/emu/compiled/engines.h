@@ -8,8 +8,13 @@
 
 namespace gcnkit::emu {
 
+// With this set to 1, the native engine tunes every kernel, however short its launch.
+inline constexpr const char* kAlwaysTuneVariable = "GCNKIT_ALWAYS_TUNE";
+
 class Dispatch;
+namespace native {
 class NativeKernel;
+}
 namespace cuda {
 class CardKernel;
 }
@@ -24,17 +29,20 @@ class Engines {
 
   LaunchResult run(Dispatch& dispatch);
   // Called now and then during a launch, with the instructions that one thread has run, and the share of the
-  // groups that have started. Compiles the kernel if what is left of the launch will pay for that.
-  void promoteIfLong(Dispatch& dispatch, std::uint64_t executed, double started);
-
-  bool isNative() const { return isNative_; }
+  // groups that have started. Compiles or tunes the kernel if the launch is long enough for that.
+  void review(Dispatch& dispatch, std::uint64_t executed, double started);
 
  private:
-  void compileNatively(Dispatch& dispatch);
+  enum class Stage { Interpreted, Plain, Final };
 
-  std::once_flag nativeTried_;
-  std::unique_ptr<NativeKernel> native_;
-  std::atomic<bool> isNative_ = false;
+  // `work` is how many instructions the kernel has run, and `waves` how many are about to start.
+  void compileNatively(Dispatch& dispatch, double work, double waves);
+
+  std::mutex compiling_;
+  std::atomic<Stage> stage_ = Stage::Interpreted;
+  std::atomic<std::uint64_t> executed_ = 0;  // by the launches that have ended
+  std::atomic<std::size_t> length_ = 0;      // of the kernel in instructions, once it is translated
+  std::vector<std::unique_ptr<native::NativeKernel>> builds_;  // waves may yet be in an earlier one
   std::once_flag cardMade_;
   std::unique_ptr<cuda::CardKernel> card_;
 };

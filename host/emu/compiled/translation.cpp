@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "check/graph.h"
 #include "emu/lock_step.h"
 #include "emu/lower/families.h"
@@ -15,6 +17,14 @@ constexpr unsigned kLongestBlock = 256;
 constexpr std::size_t kMostInstructions = 20'000;
 
 }  // namespace
+
+std::vector<Piece> TranslatedBlock::pieces() const {
+  std::vector<Piece> all;
+  for (const LoweredInstruction* lowered : code) {
+    for (const Operation& operation : lowered->operations) all.push_back({&operation, lowered});
+  }
+  return all;
+}
 
 Translation::Translation(const CodeObject& object, const Kernel& kernel, const Setting& base, u64 entry,
                          std::set<u64> jumpTargets)
@@ -59,8 +69,14 @@ const LoweredInstruction* Translation::lower(CodePoint point, Recording& recordi
     throw Untranslatable(fmt::format("it has over {} instructions", kMostInstructions));
   const isa::Instruction& instruction = instructions_.emplace_back(std::move(*decoded));
   try {
-    const BlockState state = lowerInstruction(settingFor(point.mode, recording), instruction, steps_);
-    return &(lowered_[point] = {&instruction, point.mode, recording.operations, state == BlockState::Ended});
+    const unsigned site = accesses_ % kAccessSites;
+    Setting setting = settingFor(point.mode, recording);
+    setting.site = site;
+    const BlockState state = lowerInstruction(setting, instruction, steps_);
+    accesses_ += std::ranges::any_of(
+        recording.operations, isAnyOf<op::GlobalAccess, op::WideAccess, op::BufferAccess, op::ScalarLoad>);
+    return &(
+        lowered_[point] = {&instruction, point.mode, recording.operations, state == BlockState::Ended, site});
   } catch (const Refusal&) {
     return nullptr;
   }

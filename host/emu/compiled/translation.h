@@ -25,13 +25,24 @@ struct CodePoint {
   auto operator<=>(const CodePoint&) const = default;
 };
 
+template <class... Kinds>
+bool isAnyOf(const Operation& operation) {
+  return (std::holds_alternative<Kinds>(operation.what) || ...);
+}
+
 struct LoweredInstruction {
   const isa::Instruction* instruction;
   u32 mode;
   std::vector<Operation> operations;
   bool endsBlock = false;
+  unsigned site = 0;  // among Wave::sites
 
   CodePoint next() const { return {instruction->nextAddress(), mode}; }
+};
+
+struct Piece {
+  const Operation* operation;
+  const LoweredInstruction* at;
 };
 
 // Straight-line code that is entered only at its start. Its last operation chooses where to go on.
@@ -40,6 +51,7 @@ struct TranslatedBlock {
   std::vector<const LoweredInstruction*> code;
   unsigned instructions = 0;
 
+  std::vector<Piece> pieces() const;
   const Operation& exit() const { return code.back()->operations.back(); }
   bool repeats() const {
     const auto* branch = std::get_if<op::Branch>(&exit().what);
@@ -60,6 +72,7 @@ class Translation {
   const std::vector<TranslatedBlock>& blocks() const { return blocks_; }  // in the order of their addresses
   bool startsBlock(CodePoint point) const { return leaders_.contains(point) && lowered_.contains(point); }
   const std::set<u64>& jumpTargets() const { return jumpTargets_; }
+  std::size_t instructions() const { return lowered_.size(); }
   CodePoint entry() const { return entry_; }
   unsigned waveSize() const { return kernel_.descriptor.waveSize; }
   const Step* steps() const { return steps_.steps.data(); }
@@ -85,6 +98,7 @@ class Translation {
   std::map<CodePoint, LoweredInstruction> lowered_;
   std::deque<LoweredInstruction> endings_;  // of blocks that run on into another
   Block steps_;
+  unsigned accesses_ = 0;
   std::vector<TranslatedBlock> blocks_;
 };
 

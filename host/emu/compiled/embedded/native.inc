@@ -7,16 +7,19 @@ namespace gcnkit::compiled {
 
 struct Wave;
 struct Step;
-using Handler = void (*)(Wave*, const Step*);
 struct Step {
-  Handler run;
+  void (*run)(Wave*, const Step*);
 };
+using Calls = const Step* const* const*;
 
-// These are set when the library is loaded.
+// Runs the interpreter's steps, up to a null.
+[[gnu::noinline]] inline void run(Wave* wave, const Step* const* steps) {
+  for (; *steps != nullptr; ++steps) (*steps)->run(wave, *steps);
+}
+
+// It is set when the library is loaded.
 extern "C" {
-[[gnu::visibility("protected")]] const Step* steps;
 [[gnu::visibility("protected")]] void (*setControlWord)(u32);
-[[gnu::visibility("protected")]] bool (*takePause)(Wave*);
 }
 
 // One thread has all the lanes.
@@ -32,20 +35,38 @@ inline T& fieldOf(Wave* wave, unsigned offset) {
   return *reinterpret_cast<T*>(reinterpret_cast<char*>(wave) + offset);
 }
 
-// At the start of a block that stores to LDS. If so, the wave gets back what it paid, and comes here again.
-inline bool pauses(Wave* wave, i64 paid) {
-  if (!fieldOf<bool>(wave, kReadLdsOffset) || !takePause(wave)) return false;
-  fieldOf<i64>(wave, kFuelOffset) += paid;
-  fieldOf<u8>(wave, kStateOffset) = kYielded;
-  return true;
+// The waves that follow one, with itself.
+struct Gang {
+  struct End {};
+  Wave* wave;
+
+  Gang begin() const { return *this; }
+  End end() const { return {}; }
+  bool operator!=(End) const { return wave != nullptr; }
+  void operator++() { wave = fieldOf<Wave*>(wave, kNextOffset); }
+  Wave* operator*() const { return wave; }
+};
+
+// A step serves the whole gang, unless the wave is taken out of it.
+[[gnu::noinline]] inline void runAlone(Wave* wave, const Step* const* steps) {
+  Wave*& next = fieldOf<Wave*>(wave, kNextOffset);
+  Wave* const rest = next;
+  next = nullptr;
+  (*steps)->run(wave, *steps);
+  next = rest;
 }
 
 // Hides a value from the compiler, which would otherwise fold floats as if the CPU's mode were the default
-// and every NaN quiet. Rows are read through a hidden pointer too, or blends become slow masked stores.
+// and every NaN quiet.
 template <class T>
 inline T hidden(T value) {
   asm volatile("" : "+r"(value));
   return value;
+}
+
+// Rows are read through this, or blends become slow masked stores.
+inline const u32* hiddenRows(const u32* file) {
+  return static_cast<const u32*>(__builtin_assume_aligned(hidden(file), 64));
 }
 
 inline Applied<1> product(Applied<1> result) { return result; }

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "emu/compiled/embedded/native.inc"
+
+// Rows as host vectors, for the short cuts.
+namespace gcnkit::compiled {
+
+using Chunk = u32 __attribute__((ext_vector_type(16), aligned(1), may_alias));
+inline constexpr unsigned kChunks = kWaveSize / 16;
+inline constexpr Chunk kLaneInChunk = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+inline Chunk* chunksOf(const void* lanes) { return static_cast<Chunk*>(const_cast<void*>(lanes)); }
+
+inline u16 lanesOf(auto tests) {
+  using Bits = bool __attribute__((ext_vector_type(16)));
+  return bitCast<u16>(__builtin_convertvector(tests != 0, Bits));
+}
+
+inline bool isZero(Chunk chunk) { return lanesOf(chunk) == 0; }
+
+// Zero if each lane of the row is `step` more than the one before.
+inline Chunk strayingFrom(const u32* row, u32 step) {
+  Chunk differences = 0;
+#pragma unroll
+  for (unsigned chunk = 0; chunk < kChunks; ++chunk)
+    differences |= (chunksOf(row)[chunk] - step * (kLaneInChunk + 16 * chunk)) ^ row[0];
+  return differences;
+}
+
+// Between rows, and the bytes of kLanes lanes one after another.
+template <bool kStores, unsigned kBytes, unsigned kLanes = kWaveSize>
+inline void moveInOrder(char* place, u32* rows) {
+  constexpr unsigned kPart = kBytes < 4 ? kBytes : 4;
+#pragma clang loop vectorize(assume_safety) vectorize_width(kHostLanes) interleave_count(kLanes / kHostLanes)
+  for (Index lane = 0; lane < kLanes; ++lane) {
+#pragma unroll
+    for (unsigned part = 0; part < kBytes / kPart; ++part) {
+      char* const bytes = place + lane * kBytes + part * kPart;
+      u32 value = kStores ? rows[part * kRow + lane] : 0;
+      kStores ? __builtin_memcpy(bytes, &value, kPart) : __builtin_memcpy(&value, bytes, kPart);
+      if (!kStores) rows[part * kRow + lane] = value;
+    }
+  }
+}
+
+struct Access {
+  u16 data;  // these two are slots
+  u16 mask;
+  u16 site;
+};
+
+// The addresses have a function `move`, which returns false if it has left the wave's access to the step.
+template <bool kStores, unsigned kBytes, class Addresses>
+[[gnu::noinline]] void moveForGang(Wave* leader, Access access, Addresses addresses,
+                                   const Step* const* step) {
+  for (Wave* const wave : Gang{leader}) {
+    u32* const s = fileOf(wave);
+    const Mask lanes{s[access.mask], kWaveSize == 64 ? s[access.mask + 1] : 0};
+    if ((kStores && fieldOf<bool>(wave, kWatchedOffset)) ||
+        !addresses.template move<kStores, kBytes>(wave, lanes, s + access.data, access.site))
+      runAlone(wave, step);
+  }
+}
+
+// Each lane gets the one that is numbered, counting from 1, or else zero.
+template <int... kFrom>
+inline void shuffle(u32* to, const u32* from) {
+  using Row = u32 __attribute__((ext_vector_type(kWaveSize), aligned(64), may_alias));
+  *reinterpret_cast<Row*>(to) = __builtin_shufflevector(*reinterpret_cast<const Row*>(from), Row{},
+                                                        (kFrom == 0 ? kWaveSize : kFrom - 1)...);
+}
+
+}  // namespace gcnkit::compiled

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+
+#include "emu/compiled/block_writer.h"
+#include "emu/compiled/native/writer.h"
+
+namespace gcnkit::emu::native {
+
+// How one block is written.
+struct Plan {
+  Effort effort = Effort::Plain;
+  bool copiedForFullExec = false;
+  const std::set<Slot>* keptRows = nullptr;  // the registers that loops store; null for all
+};
+
+// Writes the function of one block. What crosses lanes, reaches memory or has no description is a call of the
+// interpreter's step, unless there is a short cut.
+class FunctionWriter : public BlockWriter {
+ public:
+  FunctionWriter(Source& source, const Translation& translation, const TranslatedBlock& block, Plan plan);
+
+  WrittenBlock write();
+  // The rows whose values it has taken from outside a loop.
+  const std::set<Slot>& rowsRead() const { return rowsRead_; }
+
+ private:
+  std::string rowToRead(Slot row) override;
+  std::string rowToWrite(Slot row) override;
+  void readsEarlierValue(Slot row) override { rowsRead_.insert(row); }
+  bool isStored(Slot row) const override;
+  std::string loopPragma(unsigned values) override;
+  std::string placeLoop(std::string loop) override;
+  std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction&) override;
+  std::string other(const Operation& operation, const LoweredInstruction& at) override;
+
+  bool tuned() const { return plan_.effort == Effort::Tuned; }
+  NamedText named(std::string_view head, std::string_view kind, std::string_view rest) const;
+  std::string forGang(std::span<const Piece> pieces);
+  std::string repeating(std::span<const Piece> pieces);
+  // What `write` gives for any EXEC, and for a full one if that is planned.
+  std::string byExec(std::span<const Piece> pieces, const std::function<std::string(bool)>& write);
+  std::string hasFullExec() const;
+  void readsOperands(const isa::Instruction& instruction);
+  std::size_t addCall(const Operation& operation);
+
+  // The rest is in short_cuts.cpp. A stretch is a run of pieces that a wave does without waiting for memory.
+  bool isInStretch(Piece piece) const;
+  std::string inStretch(Piece piece);
+  std::string shuffle(const op::Gather& gather) const;
+  std::string gangAccess(Piece piece);
+
+  bool loadsEarly(const op::LdsAccess& access) const override;
+  EarlyLoad loadEarly(const op::LdsAccess& access, const Operation& operation,
+                      const std::string& mask) override;
+  bool loopIsFull() const override;
+  void loopClosed() override;
+
+  // A loop's loads of one width from one address register, under one mask.
+  struct LoadGroup {
+    std::string name;
+    std::string entries;
+    unsigned count = 0;
+    u32 highest = 0;  // immediate
+  };
+
+  const Translation& translation_;
+  const TranslatedBlock& block_;
+  Plan plan_;
+  WrittenBlock result_;
+  std::set<Slot> rowsRead_;
+  unsigned staged_ = 0;  // rows, for the open loop
+  unsigned mostStaged_ = 0;
+  std::map<std::tuple<Slot, unsigned, std::string>, LoadGroup> groups_;
+  unsigned groupsNamed_ = 0;
+  std::string tables_;
+};
+
+}  // namespace gcnkit::emu::native
