@@ -3,6 +3,8 @@
 #include "emu/compiled/embedded/apply.h"
 
 // What the native engine's code is written in. kWaveSize and the offsets in Wave are defined before this.
+#define EXPORTED [[gnu::visibility("protected")]]
+
 namespace gcnkit::compiled {
 
 struct Wave;
@@ -19,7 +21,7 @@ using Calls = const Step* const* const*;
 
 // It is set when the library is loaded.
 extern "C" {
-[[gnu::visibility("protected")]] void (*setControlWord)(u32);
+EXPORTED void (*setControlWord)(u32);
 }
 
 // One thread has all the lanes.
@@ -35,6 +37,8 @@ inline T& fieldOf(Wave* wave, unsigned offset) {
   return *reinterpret_cast<T*>(reinterpret_cast<char*>(wave) + offset);
 }
 
+inline Wave*& nextOf(Wave* wave) { return fieldOf<Wave*>(wave, kNextOffset); }
+
 // The waves that follow one, with itself.
 struct Gang {
   struct End {};
@@ -43,17 +47,16 @@ struct Gang {
   Gang begin() const { return *this; }
   End end() const { return {}; }
   bool operator!=(End) const { return wave != nullptr; }
-  void operator++() { wave = fieldOf<Wave*>(wave, kNextOffset); }
+  void operator++() { wave = nextOf(wave); }
   Wave* operator*() const { return wave; }
 };
 
 // A step serves the whole gang, unless the wave is taken out of it.
 [[gnu::noinline]] inline void runAlone(Wave* wave, const Step* const* steps) {
-  Wave*& next = fieldOf<Wave*>(wave, kNextOffset);
-  Wave* const rest = next;
-  next = nullptr;
+  Wave* const rest = nextOf(wave);
+  nextOf(wave) = nullptr;
   (*steps)->run(wave, *steps);
-  next = rest;
+  nextOf(wave) = rest;
 }
 
 // Hides a value from the compiler, which would otherwise fold floats as if the CPU's mode were the default

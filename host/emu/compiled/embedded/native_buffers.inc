@@ -8,20 +8,23 @@ namespace gcnkit::compiled {
 
 template <Generation kGeneration>
 struct InBuffer {
-  u16 offsets;
+  static constexpr bool kHasHigh = false;
+  static constexpr u64 kNowhere = u64{1} << 63;
+  u16 low;
   u16 resource;
   u16 scalarOffset;
+  u16 bytes;
   u64 immediate;
 
-  template <bool kStores, unsigned kBytes>
-  bool move(Wave* wave, Mask lanes, u32* data, unsigned site) const {
-    const u32* s = fileOf(wave);
+  Origin origin(const u32* s) const {
     const emu::BufferResource buffer(s + resource, kGeneration, false);
     const u64 skipped = s[scalarOffset] + immediate;
-    return buffer.isRaw() && skipped + kBytes <= buffer.records &&
-           moveGlobal<kStores, kBytes>(wave, lanes, data, site,
-                                       Offsets{buffer.base + skipped, s + offsets,
-                                               static_cast<u32>(buffer.records - skipped - kBytes)});
+    if (!buffer.isRaw() || skipped + bytes > buffer.records) return {kNowhere};
+    return {buffer.base + skipped, static_cast<u32>(buffer.records - skipped - bytes)};
+  }
+  u64 differences(const u32* s, const u32* other) const {
+    return (s[scalarOffset] ^ other[scalarOffset]) |
+           (__builtin_memcmp(s + resource, other + resource, 16) != 0);
   }
 };
 

@@ -5,7 +5,8 @@
 // Rows as host vectors, for the short cuts.
 namespace gcnkit::compiled {
 
-using Chunk = u32 __attribute__((ext_vector_type(16), aligned(1), may_alias));
+// Only a typedef can lower the alignment.
+typedef u32 Chunk __attribute__((ext_vector_type(16), aligned(1), may_alias));
 inline constexpr unsigned kChunks = kWaveSize / 16;
 inline constexpr Chunk kLaneInChunk = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
@@ -43,29 +44,26 @@ inline void moveInOrder(char* place, u32* rows) {
   }
 }
 
+// An instruction's operands other than its addresses.
 struct Access {
   u16 data;  // these two are slots
   u16 mask;
   u16 site;
-};
 
-// The addresses have a function `move`, which returns false if it has left the wave's access to the step.
-template <bool kStores, unsigned kBytes, class Addresses>
-[[gnu::noinline]] void moveForGang(Wave* leader, Access access, Addresses addresses,
-                                   const Step* const* step) {
-  for (Wave* const wave : Gang{leader}) {
-    u32* const s = fileOf(wave);
-    const Mask lanes{s[access.mask], kWaveSize == 64 ? s[access.mask + 1] : 0};
-    if ((kStores && fieldOf<bool>(wave, kWatchedOffset)) ||
-        !addresses.template move<kStores, kBytes>(wave, lanes, s + access.data, access.site))
-      runAlone(wave, step);
+  u32* dataOf(Wave* wave) const { return fileOf(wave) + data; }
+  u64 lanesOf(Wave* wave) const {
+    return fileOf(wave)[mask] | (kWaveSize == 64 ? u64{fileOf(wave)[mask + 1]} << 32 : 0);
   }
-}
+};
+inline constexpr u64 kAllLanes = ~u64{0} >> (64 - kWaveSize);
+
+// While the search for an endless loop watches a wave, which is then alone, only steps may store.
+inline bool isWatched(Wave* wave) { return fieldOf<bool>(wave, kWatchedOffset); }
 
 // Each lane gets the one that is numbered, counting from 1, or else zero.
 template <int... kFrom>
 inline void shuffle(u32* to, const u32* from) {
-  using Row = u32 __attribute__((ext_vector_type(kWaveSize), aligned(64), may_alias));
+  typedef u32 Row __attribute__((ext_vector_type(kWaveSize), aligned(64), may_alias));
   *reinterpret_cast<Row*>(to) = __builtin_shufflevector(*reinterpret_cast<const Row*>(from), Row{},
                                                         (kFrom == 0 ? kWaveSize : kFrom - 1)...);
 }

@@ -11,19 +11,20 @@ inline u64 ldsBytesOf(Wave* wave) { return fieldOf<u64>(wave, kLdsOffset + sizeo
 struct InLds {
   u16 offsets;
   u32 immediate;
-
-  template <bool kStores, unsigned kBytes>
-  bool move(Wave* wave, Mask lanes, u32* data, unsigned) const {
-    const u32* addresses = fileOf(wave) + offsets;
-    const u64 first = u64{addresses[0]} + immediate;
-    if (!isZero(strayingFrom(addresses, kBytes)) || !isFull(lanes) ||
-        first + kBytes * kWaveSize > ldsBytesOf(wave))
-      return false;
-    fieldOf<bool>(wave, kReadLdsOffset) = !kStores;
-    moveInOrder<kStores, kBytes>(ldsOf(wave) + first, data);
-    return true;
-  }
 };
+
+template <bool kStores, unsigned kBytes>
+[[gnu::noinline]] void moveForGang(Wave* leader, Access access, InLds at, const Step* const* step) {
+  for (Wave* const wave : Gang{leader}) {
+    const u32* addresses = fileOf(wave) + at.offsets;
+    const u64 first = u64{addresses[0]} + at.immediate;
+    if (!isZero(strayingFrom(addresses, kBytes)) || access.lanesOf(wave) != kAllLanes ||
+        first + kBytes * kWaveSize > ldsBytesOf(wave) || isWatched(wave))
+      return run(wave, step);  // for the rest of the gang too
+    fieldOf<bool>(wave, kReadLdsOffset) = !kStores;
+    moveInOrder<kStores, kBytes>(ldsOf(wave) + first, access.dataOf(wave));
+  }
+}
 
 using StagedRow = u32[kWaveSize];
 

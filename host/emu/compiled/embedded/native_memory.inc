@@ -19,29 +19,35 @@ inline AccessSite& siteOf(Wave* wave, unsigned index) {
 }
 
 // Lane l is at base + low[l], and may be no further than `highest` from the base.
-struct Offsets {
+struct Origin {
   u64 base;
-  const u32* low;
   u32 highest = ~0U;
-
-  static constexpr const u32* high() { return nullptr; }
 };
 
-// Each lane has a high dword too.
-struct Pointers {
-  u64 base;
-  const u32* low;
-  static constexpr u32 highest = ~0U;
+// Each kind of address names the row `low`, gives a wave's Origin, and says whether two waves differ in that.
+struct FromBase {
+  static constexpr bool kHasHigh = false;
+  u16 low;
+  u16 base;
+  i64 immediate;
 
-  const u32* high() const { return low + kRow; }
+  Origin origin(const u32* s) const { return {(s[base] | u64{s[base + 1]} << 32) + immediate}; }
+  u64 differences(const u32* s, const u32* other) const { return origin(s).base ^ origin(other).base; }
+};
+
+// The next row has the high dwords.
+struct ByPointer {
+  static constexpr bool kHasHigh = true;
+  u16 low;
+  i64 immediate;
+
+  Origin origin(const u32*) const { return {static_cast<u64>(immediate)}; }
+  u64 differences(const u32*, const u32*) const { return 0; }
 };
 
 template <class Addresses>
-inline constexpr bool kHasHigh = __is_same(Addresses, Pointers);
-
-template <class Addresses>
-inline u64 firstOf(Addresses addresses) {
-  return addresses.base + addresses.low[0] + (kHasHigh<Addresses> ? u64{addresses.high()[0]} << 32 : 0);
+inline u64 firstAddress(Addresses at, const u32* s) {
+  return at.origin(s).base + s[at.low] + (Addresses::kHasHigh ? u64{s[at.low + kRow]} << 32 : 0);
 }
 
 // A loop mostly moves every lane's address on by the same distance, which is too far for the CPU's own
@@ -52,32 +58,80 @@ inline u64 advance(AccessSite& site, u64 address) {
   return stride;
 }
 
+// The lanes of the waves before `end` are all active, and follow each other in memory.
+template <bool kStores, unsigned kBytes, class Addresses>
+[[gnu::noinline]] bool moveTogether(Wave* first, Wave* end, Access access, Addresses at) {
+  constexpr u32 kSpan = kBytes * kWaveSize;
+  const u32* const leading = fileOf(first);
+  const Chunk high = Addresses::kHasHigh ? leading[at.low + kRow] : 0;
+  Chunk expected = leading[at.low] + kBytes * kLaneInChunk;
+  Chunk straying = 0;
+  u64 unlike = 0;
+  u64 bytes = 0;
+  Wave* wave = first;
+  do {
+    const u32* const s = fileOf(wave);
+#pragma unroll
+    for (unsigned chunk = 0; chunk < kChunks; ++chunk, expected += 16 * kBytes) {
+      straying |= chunksOf(s + at.low)[chunk] ^ expected;
+      if (Addresses::kHasHigh) straying |= chunksOf(s + at.low + kRow)[chunk] ^ high;
+    }
+    unlike |= (access.lanesOf(wave) ^ kAllLanes) | at.differences(s, leading);
+    bytes += kSpan;
+  } while ((wave = nextOf(wave)) != end);
+
+  AccessSite& site = siteOf(first, access.site);
+  const u64 address = firstAddress(at, leading);
+  if (!isZero(straying) || unlike != 0 || leading[at.low] + bytes - kBytes > at.origin(leading).highest ||
+      !site.holds(address, bytes))
+    return false;
+  const u64 ahead = 2 * advance(site, address);
+  char* place = reinterpret_cast<char*>(address);
+  wave = first;
+  do {
+#pragma unroll
+    for (unsigned offset = 0; offset < kSpan; offset += 64) __builtin_prefetch(place + ahead + offset);
+    moveInOrder<kStores, kBytes>(place, access.dataOf(wave));
+    place += kSpan;
+  } while ((wave = nextOf(wave)) != end);
+  return true;
+}
+
 // A dword for each active lane, from anywhere. Without AVX-512 the interpreter's way is as fast.
 template <class Addresses>
-inline bool gather(const AccessSite& site, Mask lanes, u32* data, Addresses from) {
+inline bool gather(Wave* wave, Access access, Addresses at) {
 #ifdef __AVX512F__
-  using Signed = int __attribute__((vector_size(64)));
+  typedef int Signed __attribute__((vector_size(64)));
+  const AccessSite& site = siteOf(wave, access.site);
   if (site.size - 4 >= 1U << 31) return false;
-  const u64 start = site.first - from.base;
-  const u64 active = lanes.low | u64{lanes.high} << 32;
+  const u32* const s = fileOf(wave);
+  const Origin origin = at.origin(s);
+  const u64 start = site.first - origin.base;
+  const u64 active = access.lanesOf(wave);
   Chunk offsets[kChunks];
   u64 outside = 0;
 #pragma unroll
   for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
-    const Chunk low = chunksOf(from.low)[chunk];
-    const Chunk high = kHasHigh<Addresses> ? chunksOf(from.high())[chunk] : Chunk{};
+    const Chunk low = chunksOf(s + at.low)[chunk];
+    const Chunk high = Addresses::kHasHigh ? chunksOf(s + at.low + kRow)[chunk] : Chunk{};
     const Chunk carry = bitCast<Chunk>(low < static_cast<u32>(start)) & 1;
     offsets[chunk] = low - static_cast<u32>(start);
-    outside |= u64{lanesOf((offsets[chunk] > static_cast<u32>(site.size - 4)) | (low > from.highest) |
+    outside |= u64{lanesOf((offsets[chunk] > static_cast<u32>(site.size - 4)) | (low > origin.highest) |
                            (high != carry + static_cast<u32>(start >> 32)))}
                << 16 * chunk;
   }
   if ((outside & active) != 0) return false;
+  const char* const memory = reinterpret_cast<const char*>(site.first);
+  Chunk* const data = chunksOf(access.dataOf(wave));
 #pragma unroll
   for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
-    chunksOf(data)[chunk] = bitCast<Chunk>(__builtin_ia32_gathersiv16si(
-        bitCast<Signed>(chunksOf(data)[chunk]), reinterpret_cast<const void*>(site.first),
-        bitCast<Signed>(offsets[chunk]), active >> 16 * chunk, 1));
+    const u16 lanes = active >> 16 * chunk;
+    const u32 first = offsets[chunk][0];
+    const bool isRowOfTile = (lanes & ~lanesOf(offsets[chunk] ^ (first + 4 * kLaneInChunk))) == 0xffff;
+    data[chunk] = isRowOfTile
+                      ? *chunksOf(memory + first)
+                      : bitCast<Chunk>(__builtin_ia32_gathersiv16si(
+                            bitCast<Signed>(data[chunk]), memory, bitCast<Signed>(offsets[chunk]), lanes, 1));
   }
   return true;
 #else
@@ -85,63 +139,32 @@ inline bool gather(const AccessSite& site, Mask lanes, u32* data, Addresses from
 #endif
 }
 
+// Wide loads are mostly those of tiles, whose rows are whole lines.
 template <unsigned kBytes, class Addresses>
-inline bool loadScattered(AccessSite& site, Mask lanes, u32* data, Addresses from) {
-  if constexpr (kBytes == 4) return gather(site, lanes, data, from);
-  // Wide loads are mostly those of tiles, whose rows are whole lines.
-  const u64 first = firstOf(from);
-  const u64 next = first + advance(site, first) - from.low[0];
+inline void prefetchNextTile(Wave* wave, Access access, Addresses at) {
+  const u32* const low = fileOf(wave) + at.low;
+  const u64 first = firstAddress(at, fileOf(wave));
+  const u64 next = first + advance(siteOf(wave, access.site), first) - low[0];
 #pragma unroll
   for (unsigned lane = 0; lane < kWaveSize; lane += 64 / kBytes)
-    __builtin_prefetch(reinterpret_cast<char*>(next + from.low[lane]));
-  return false;
+    __builtin_prefetch(reinterpret_cast<char*>(next + low[lane]));
 }
 
 template <bool kStores, unsigned kBytes, class Addresses>
-inline bool moveGlobal(Wave* wave, Mask lanes, u32* data, unsigned siteIndex, Addresses at) {
-  constexpr u32 kSpan = kBytes * kWaveSize;
-  AccessSite& site = siteOf(wave, siteIndex);
-  Chunk differences = strayingFrom(at.low, kBytes);
-  if constexpr (kHasHigh<Addresses>) differences |= strayingFrom(at.high(), 0);
-  if (!isZero(differences) || !isFull(lanes)) {
-    if constexpr (!kStores && kBytes >= 4) return loadScattered<kBytes>(site, lanes, data, at);
-    return false;
+[[gnu::noinline]] void moveForGang(Wave* leader, Access access, Addresses at, const Step* const* step) {
+  const auto mayBeInOrder = [&](Wave* wave) {
+    return fileOf(wave)[at.low + kWaveSize - 1] - fileOf(wave)[at.low] == (kWaveSize - 1) * kBytes;
+  };
+  if (kStores && isWatched(leader)) return run(leader, step);
+  if (mayBeInOrder(leader) && moveTogether<kStores, kBytes>(leader, nullptr, access, at)) return;
+  for (Wave* const wave : Gang{leader}) {
+    if (mayBeInOrder(wave) && moveTogether<kStores, kBytes>(wave, nextOf(wave), access, at)) continue;
+    if constexpr (!kStores && kBytes > 4) prefetchNextTile<kBytes>(wave, access, at);
+    if constexpr (!kStores && kBytes == 4) {
+      if (gather(wave, access, at)) continue;
+    }
+    runAlone(wave, step);
   }
-  const u64 address = firstOf(at);
-  if (u64{at.low[0]} + kSpan - kBytes > at.highest || !site.holds(address, kSpan)) [[unlikely]]
-    return false;
-
-  char* const place = reinterpret_cast<char*>(address);
-  const u64 stride = advance(site, address);
-#pragma unroll
-  for (unsigned offset = 0; offset < kSpan; offset += 64) __builtin_prefetch(place + 2 * stride + offset);
-  moveInOrder<kStores, kBytes>(place, data);
-  return true;
 }
-
-// The operands of the two kinds of instruction, as slots.
-struct FromBase {
-  u16 offsets;
-  u16 base;
-  i64 immediate;
-
-  template <bool kStores, unsigned kBytes>
-  bool move(Wave* wave, Mask lanes, u32* data, unsigned site) const {
-    const u32* s = fileOf(wave);
-    return moveGlobal<kStores, kBytes>(wave, lanes, data, site,
-                                       Offsets{(s[base] | u64{s[base + 1]} << 32) + immediate, s + offsets});
-  }
-};
-
-struct ByPointer {
-  u16 addresses;
-  i64 immediate;
-
-  template <bool kStores, unsigned kBytes>
-  bool move(Wave* wave, Mask lanes, u32* data, unsigned site) const {
-    return moveGlobal<kStores, kBytes>(wave, lanes, data, site,
-                                       Pointers{static_cast<u64>(immediate), fileOf(wave) + addresses});
-  }
-};
 
 }  // namespace gcnkit::compiled

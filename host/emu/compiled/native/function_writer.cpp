@@ -56,7 +56,7 @@ WrittenBlock FunctionWriter::write() {
                                                             : repeating(pieces);
   if (mostStaged_ != 0) tables_ += fmt::format("alignas(64) StagedRow staged[{}];\n", mostStaged_);
   result_.function =
-      named("extern \"C\" u32", "block",
+      named("extern \"C\" EXPORTED u32", "block",
             fmt::format("(Wave* wave, Calls calls) {{\nu32* const s = fileOf(wave);\nu32 passes = 0;\n"
                         "{}{}return passes;\n}}\n",
                         tables_, text));

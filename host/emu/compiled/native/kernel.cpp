@@ -34,6 +34,39 @@ void gangStep(Wave& leader, const Step* step) {
   [[clang::musttail]] return block.exit->run(leader, block.exit);
 }
 
+// A gang mostly takes a branch together, and then goes on with less work than the interpreter's exit does.
+struct BranchingBlock {
+  CompiledBlock compiled;
+  const Link* ifZero;
+  const Link* ifNotZero;
+  Slot tested;
+  u32 usedOfNext;  // the bits of the slot after that
+
+  bool isZero(const Wave& wave) const {
+    return (wave.file[tested] | (wave.file[tested + 1] & usedOfNext)) == 0;
+  }
+};
+
+void branchingStep(Wave& leader, const Step* step) {
+  const auto& block = payloadOf<BranchingBlock>(step);
+  block.compiled.function(leader, block.compiled.calls);
+  const bool zero = block.isZero(leader);
+  if (leader.fuel > 0) {
+    const Block* next = (zero ? block.ifZero : block.ifNotZero)->follow(leader);
+    const i64 fuel = leader.fuel - next->instructions;
+    Wave* wave = &leader;
+    for (; wave != nullptr && block.isZero(*wave) == zero; wave = wave->nextInGang) {
+      wave->next = next;
+      wave->fuel = fuel;
+    }
+    step = next->steps.data();
+    if (wave == nullptr) [[clang::musttail]]
+      return step->run(leader, step);
+    forGang(leader, [&](Wave& member) { member.fuel = wave->fuel; });
+  }
+  [[clang::musttail]] return block.compiled.exit->run(leader, block.compiled.exit);
+}
+
 void waveStep(Wave& leader, const Step* step) {
   const auto block = payloadOf<CompiledBlock>(step);
   forGang(leader, [&](Wave& wave) { block.runAlone(wave); });
@@ -109,11 +142,26 @@ Block NativeKernel::blockFor(const TranslatedBlock& translated, const WrittenBlo
   const Setting setting = module_.program(kernel_).settingFor(translated.start.mode);
   Lowering lowering(setting, *translated.code.front()->instruction, block);
   LockStep().before(lowering, block);
-  lowering.append(
-      written.serves == Serves::Gang   ? gangStep
-      : written.serves == Serves::Wave ? waveStep
-                                       : repeatingStep,
-      CompiledBlock{loaded.function, calls.starts.data(), translation_.steps() + translated.exit().step});
+  const CompiledBlock compiled{loaded.function, calls.starts.data(),
+                               translation_.steps() + translated.exit().step};
+  const auto link = [&](u64 address) {
+    return Lowering(setting, *translated.code.back()->instruction, block).link(address);
+  };
+  const auto* branch = std::get_if<op::Branch>(&translated.exit().what);
+  const auto* jump = std::get_if<op::Goto>(&translated.exit().what);
+  if (written.serves != Serves::Gang) {
+    lowering.append(written.serves == Serves::Wave ? waveStep : repeatingStep, compiled);
+  } else if (branch != nullptr) {
+    const u64 untaken = translated.code.back()->next().address;
+    const bool wide = branch->tested != isa::kScc && translation_.waveSize() == 64;
+    lowering.append(branchingStep, BranchingBlock{compiled, link(branch->ifZero ? branch->target : untaken),
+                                                  link(branch->ifZero ? untaken : branch->target),
+                                                  branch->tested, wide ? ~0U : 0});
+  } else if (jump != nullptr) {
+    lowering.append(branchingStep, BranchingBlock{compiled, link(jump->target), nullptr, kZeroSlot, 0});
+  } else {
+    lowering.append(gangStep, compiled);
+  }
   block.instructions = translated.instructions;
   return block;
 }

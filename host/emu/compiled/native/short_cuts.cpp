@@ -41,10 +41,11 @@ Move moveOf(const op::WideAccess& access) {
 Move moveOf(const op::BufferAccess& access) {
   const BufferAddress& address = access.address;
   if (address.index != 0 || address.offset == 0 || address.formatted) return {};
-  return {&access.transfer, kBuffers,
-          fmt::format("InBuffer<Generation{{{}}}>{{{}, {}, {}, {}}}", static_cast<int>(address.generation),
-                      address.offset, address.resource, address.scalarOffset.slot,
-                      u64{static_cast<u32>(address.scalarOffset.constant)} + address.immediate)};
+  return {
+      &access.transfer, kBuffers,
+      fmt::format("InBuffer<Generation{{{}}}>{{{}, {}, {}, {}, {}}}", static_cast<int>(address.generation),
+                  address.offset, address.resource, address.scalarOffset.slot, access.transfer.bytes,
+                  u64{static_cast<u32>(address.scalarOffset.constant)} + address.immediate)};
 }
 
 Move moveOf(const op::LdsAccess& access) {
