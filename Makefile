@@ -33,7 +33,7 @@ launch = "$$BUILD/bin/gcnkit" exec
 .SILENT:
 
 help: ## List the goals and their settings
-	awk -F':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	awk -F':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
 	echo 'Every goal takes [BUILD=folder] [JOBS=n] [LLVM=version|folder] [ROCM_PATH=folder] [WERROR=ON] [SANITIZE=address|thread]'
 	echo 'Those that run kernels take [ENGINE=interp|native|cuda]'
 

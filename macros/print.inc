@@ -4,7 +4,7 @@
 ;;; seven 32-bit operands written as in an instruction, such as `v[x]`, `s[n]` or `4`. A 64-bit conversion (`%ld`, `%lx`,
 ;;; `%lf`, `%p`) takes two, low word first.
 
-; harness/print.cpp reads what these macros lay out.
+; host/check/kernel_prints.cpp reads what these macros lay out.
 ; - A buffer is a row of 32-byte records. The first dword of the first counts the records asked for, including those
 ;   that did not fit. Each other record holds the offset of a site in gcnkit_print_sites, then the values.
 ; - A site is the distance from itself to its code, the number of values, and the format with a zero after it.

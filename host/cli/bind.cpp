@@ -1,15 +1,14 @@
 #include <fmt/core.h>
-#include <llvm/ADT/StringRef.h>
 
 #include <filesystem>
 
 #include "check/colour.h"
+#include "cli/bind/launcher.h"
+#include "cli/builds.h"
 #include "cli/commands.h"
 #include "cli/input_file.h"
-#include "cli/launcher.h"
 #include "cli/source_options.h"
 #include "hip/environment.h"
-#include "object/needs.h"
 #include "support/files.h"
 #include "target/input_error.h"
 
@@ -50,10 +49,8 @@ class Bind : public Command {
         addSource(path);
       } else if (!arch_.empty()) {
         throw InputError(fmt::format("--arch is for source, and {} is already built", path));
-      } else if (file.kind() == InputFile::Kind::Bundles) {
-        file.forEachBundled([&](std::string_view, std::span<const std::byte> bytes) { add(bytes, path); });
       } else {
-        add(file.bytes(), path);
+        file.forEachObject({}, [&](const HeldObject& held) { add(held.parse(held.targets.front())); });
       }
     }
     writeFile(output_, writeLauncher(fs::path(output_).stem(), objects_));
@@ -63,26 +60,29 @@ class Bind : public Command {
  private:
   void addSource(const std::string& file) {
     const bool all = arch_.empty() || arch_ == "all";
-    for (const TargetId& target : hip::parseTargets(all ? "all" : arch_)) {
-      if (all && !unmetNeeds(file, *target.target).empty()) continue;
-      Assembled assembled;
-      try {
-        assembled = assemble(file, sourceOptions_.forTarget(target));
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("{}\n  note: building for {}; --arch chooses the targets",
-                                     llvm::StringRef(error.what()).rtrim().str(), target.text()));
+    std::vector<AssemblyOptions> options;
+    for (const TargetId& target : hip::parseTargets(all ? "all" : arch_))
+      options.push_back(sourceOptions_.forTarget(target));
+    for (const Build& build : assembleEach(file, options)) {
+      if (!build.unmetNeeds.empty()) {
+        if (!all)
+          throw InputError(fmt::format("{} {}, which {} lacks", file, build.unmetNeeds, build.target.text()));
+      } else if (!build.object) {
+        throw InputError(fmt::format("{}  note: building for {}; --arch chooses the targets", build.messages,
+                                     build.target.text()));
+      } else {
+        printMessages(build.messages);
+        add(build.object);
       }
-      printMessages(assembled.warnings);
-      add(assembled.codeObject, file);
     }
   }
 
-  void add(std::span<const std::byte> bytes, const std::string& file) {
-    totalBytes_ += bytes.size();
+  void add(std::shared_ptr<const CodeObject> object) {
+    totalBytes_ += object->bytes().size();
     if (totalBytes_ > kMostMebibytes << 20) {
       throw InputError(fmt::format("a launcher holds at most {} MiB of code objects", kMostMebibytes));
     }
-    objects_.push_back(CodeObject::parse({bytes.begin(), bytes.end()}, file));
+    objects_.push_back(std::move(object));
   }
 
   std::vector<std::string> files_;

@@ -45,7 +45,7 @@ std::string dependencyRule(const std::string& output, const std::vector<fs::path
   return rule + "\n" + gone;
 }
 
-class Build : public Command {
+class BuildCommand : public Command {
  public:
   void declare(Options& options) override {
     options.required("FILE", "", source_, "Assembly source");
@@ -58,6 +58,8 @@ class Build : public Command {
   }
 
   int run() override {
+    if (arch_ == "all" || arch_.find(',') != std::string::npos)
+      throw InputError("a code object is for one target; `gcnkit check` and `gcnkit bind` take several");
     const AssemblyOptions options = sourceOptions_.forTarget(TargetId::parse(arch_));
     checkOutput(output_, source_);
     if (!depfile_.empty()) checkOutput(depfile_, source_);
@@ -78,6 +80,6 @@ class Build : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> buildCommand() { return std::make_unique<Build>(); }
+std::unique_ptr<Command> buildCommand() { return std::make_unique<BuildCommand>(); }
 
 }  // namespace gcnkit::cli

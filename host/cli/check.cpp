@@ -17,17 +17,10 @@
 #include "hip/environment.h"
 #include "object/needs.h"
 #include "support/text.h"
-#include "target/generic.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
 namespace {
-
-using Bytes = std::span<const std::byte>;
-
-std::shared_ptr<const CodeObject> parse(Bytes bytes, const std::string& name, const Target* device) {
-  return CodeObject::parse({bytes.begin(), bytes.end()}, name, device);
-}
 
 class Check : public Command {
  public:
@@ -75,24 +68,14 @@ class Check : public Command {
   void checkFile() {
     const InputFile file(file_);
     const Progress progress("checking");
-    if (file.kind() == InputFile::Kind::Bundles) return checkBundles(file);
     if (file.kind() == InputFile::Kind::Source) return checkSource(file);
-    const auto object = parseChosen(file.bytes(), file_);
-    if (!object) {
-      throw InputError(fmt::format("{} is for {}, not {}", file_,
-                                   parse(file.bytes(), file_, nullptr)->targetId().text(), arch_));
-    }
-    checkObject(*object, "");
-  }
-
-  // Null if it runs on none of the chosen targets. Generic code is read as for the first that it runs on.
-  std::shared_ptr<const CodeObject> parseChosen(Bytes bytes, const std::string& name) const {
-    if (targets_.empty()) return parse(bytes, name, nullptr);
-    for (const TargetId& target : targets_) {
-      auto object = parse(bytes, name, target.target);
-      if (isChosen(object->targetId(), targets_)) return object;
-    }
-    return nullptr;
+    file.forEachObject(targets_, [&](const HeldObject& held) {
+      const bool alone = file.kind() == InputFile::Kind::CodeObject;
+      // Generic code is read as for the first target that it runs on.
+      checkObject(*held.parse(held.targets.front()),
+                  alone ? "" : fmt::format("in {}, for {}", held.name, held.builtFor));
+      printNewReports();
+    });
   }
 
   void checkSource(const InputFile& file) {
@@ -118,26 +101,6 @@ class Check : public Command {
             fmt::format("{}\n  note: for {}", llvm::StringRef(error.what()).rtrim().str(), target.text()));
       }
     }
-  }
-
-  void checkBundles(const InputFile& file) {
-    std::set<std::string> unknownTargets;
-    unsigned number = 0;
-    file.forEachBundled([&](std::string_view id, Bytes bytes) {
-      const std::string name = fmt::format("code object {}", ++number);
-      const std::string_view targetName = id.substr(0, id.find(':'));
-      const bool isGeneric = findGenericTarget(targetName) != nullptr;
-      if (!isGeneric && findTarget(targetName) == nullptr) {
-        if (targets_.empty() && unknownTargets.emplace(id).second) {
-          fmt::print(stderr, "gcnkit: note: the code for {} is not checked, as gcnkit lacks that target\n",
-                     id);
-        }
-      } else if (isGeneric || isChosen(TargetId::parse(id), targets_)) {
-        if (const auto object = parseChosen(bytes, name))
-          checkObject(*object, fmt::format("in {}, for {}", name, id));
-        printNewReports();
-      }
-    });
   }
 
   // `context` tells this object's reports from those of the others.

@@ -8,7 +8,8 @@
 #include <algorithm>
 
 #include "check/colour.h"
-#include "cli/reference.h"
+#include "cli/reference/reference.h"
+#include "support/text.h"
 
 namespace gcnkit::cli {
 
@@ -87,10 +88,14 @@ int runCommandLine(const std::vector<CommandEntry>& commands, std::vector<std::s
   app.add_option_function<std::string>("--generate", print, "Print the man page, or completion for a shell")
       ->type_name("man|bash|zsh");
   app.require_subcommand(1);
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
   const CommandEntry* chosen = arguments.empty() ? nullptr : findCommand(commands, arguments.front());
   const std::string self = chosen ? fmt::format("gcnkit {}", chosen->name) : "gcnkit";
+  std::vector<std::string>* afterDashes = nullptr;
   try {
-    std::vector<std::string>* afterDashes = nullptr;
     for (const CommandEntry& entry : commands) {
       Options options(*app.add_subcommand(entry.name, entry.summary), afterDashes);
       if (&entry == chosen) entry.command->declare(options);
@@ -99,8 +104,13 @@ int runCommandLine(const std::vector<CommandEntry>& commands, std::vector<std::s
       afterDashes->assign(dashes + 1, arguments.end());
       arguments.erase(dashes, arguments.end());
     }
-    if (!chosen && !arguments.empty() && !arguments.front().starts_with('-')) {
-      throw CLI::ValidationError(fmt::format("there is no command '{}'", arguments.front()));
+    if (!chosen && (arguments.empty() || !arguments.front().starts_with('-'))) {
+      std::vector<std::string> names(commands.size());
+      std::ranges::transform(commands, names.begin(), &CommandEntry::name);
+      throw CLI::ValidationError(fmt::format(
+          "{}; the commands are {}",
+          arguments.empty() ? "name a command" : "there is no command '" + arguments.front() + "'",
+          listed(names)));
     }
     std::ranges::reverse(arguments);  // as CLI11 wants them
     app.parse(arguments);
@@ -112,7 +122,10 @@ int runCommandLine(const std::vector<CommandEntry>& commands, std::vector<std::s
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    printMessages(fmt::format("{0}: error: {1}\n  see: {0} --help\n", self, error.what()));
+    const bool noDashes = afterDashes != nullptr && afterDashes->empty() &&
+                          dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+    printMessages(fmt::format("{0}: error: {1}\n{2}  see: {0} --help\n", self, error.what(),
+                              noDashes ? "  fix: put -- before the program\n" : ""));
   } catch (const std::exception& error) {
     const std::string_view message = error.what();
     // A compiler's messages carry their own places and labels.

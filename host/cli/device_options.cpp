@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cli/input_file.h"
 #include "hip/environment.h"
+#include "object/bundle.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
@@ -45,9 +47,8 @@ std::vector<TargetId> DeviceOptions::targets() const {
 
 bool DeviceOptions::fits(const HipDevice& card, std::span<const TargetId> targets) const {
   if (device_ == "gpu" && (targets.empty() || arch_ == "all")) return true;
-  if (!findTarget(card.targetId.substr(0, card.targetId.find(':')))) return false;
-  const TargetId id = TargetId::parse(card.targetId);
-  return std::ranges::all_of(targets, [&](const TargetId& target) { return target.runsOn(id); });
+  const std::optional<TargetId> id = knownTargetId(card.targetId);
+  return id && std::ranges::all_of(targets, [&](const TargetId& target) { return target.runsOn(*id); });
 }
 
 std::optional<HipRuntime> DeviceOptions::chooseCard(std::span<const TargetId> targets) const {
@@ -63,12 +64,6 @@ std::optional<HipRuntime> DeviceOptions::chooseCard(std::span<const TargetId> ta
   }
   throw InputError(fmt::format("the target is {}, but the card is {}", listTargets(targets),
                                rocm.devices.front().targetId));
-}
-
-std::string listTargets(std::span<const TargetId> targets) {
-  std::string list;
-  for (const TargetId& target : targets) list += (list.empty() ? "" : ", ") + target.text();
-  return list;
 }
 
 }  // namespace gcnkit::cli

@@ -40,7 +40,4 @@ class DeviceOptions {
   std::array<Given, std::size(hip::kSettings)> settings_;
 };
 
-// The target ids, with ", " between them.
-std::string listTargets(std::span<const TargetId> targets);
-
 }  // namespace gcnkit::cli

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 #include <llvm/TargetParser/TargetParser.h>
 
-#include <set>
-
 #include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/disasm/source.h"
@@ -58,52 +56,33 @@ class Disasm : public Command {
     if (!arch_.empty()) targets_ = hip::parseTargets(arch_);
     if (!object_.empty()) number_ = parseCount(object_, 1, UINT32_MAX, "--object");
     const InputFile file(file_);
-    if (file.kind() == InputFile::Kind::Source) assembleFirst(file);
+    if (file.kind() != InputFile::Kind::Source) return disassemble(file);
+    if (const auto declared = targets_.empty() ? file.declaredTarget() : std::nullopt) targets_ = {*declared};
+    if (targets_.size() != 1)
+      throw InputError(file_ + " is not a code object; to assemble it first, give --arch one target");
+    const Assembled assembled = assemble(file_, source_.forTarget(targets_.front()));
+    printMessages(assembled.warnings);
+    return disassemble(InputFile(file_, assembled.codeObject));
+  }
+
+ private:
+  int disassemble(const InputFile& file) const {
     std::size_t count = 0;
-    forEachChosen(file, [&](unsigned, std::string_view, Bytes) { ++count; });
+    file.forEachObject(targets_, [&](const HeldObject&) { ++count; }, number_);
     if (count == 0) {
       throw InputError(fmt::format("{} has no code object{}{}", file_, object_.empty() ? "" : " " + object_,
                                    arch_.empty() ? "" : " for " + arch_));
     }
     Progress progress("disassembling", count);
-    forEachChosen(file, [&](unsigned number, std::string_view id, Bytes bytes) {
-      const std::vector<std::byte> aligned(bytes.begin(), bytes.end());  // as a bundle's entry need not be
-      list_ ? list(number, id, aligned) : write(number, aligned, count > 1);
+    const auto show = [&](const HeldObject& object) {
+      // A bundle's entry need not be aligned.
+      const std::vector<std::byte> aligned(object.bytes.begin(), object.bytes.end());
+      list_ ? list(object.number, object.builtFor, aligned) : write(object.number, aligned, count > 1);
       progress.advance();
-    });
+    };
+    file.forEachObject(targets_, show, number_);
     if (count > 1 && !list_) fmt::print("{}", kEndOfSeveral);
     return kFine;
-  }
-
- private:
-  void assembleFirst(const InputFile& file) {
-    if (const auto declared = targets_.empty() ? file.declaredTarget() : std::nullopt) targets_ = {*declared};
-    if (targets_.size() != 1)
-      throw InputError(file_ + " is not a code object; to assemble it first, give --arch one target");
-    Assembled assembled = assemble(file_, source_.forTarget(targets_.front()));
-    printMessages(assembled.warnings);
-    assembled_ = std::move(assembled.codeObject);
-  }
-
-  void forEachChosen(const InputFile& file,
-                     const std::function<void(unsigned, std::string_view, Bytes)>& use) {
-    unsigned number = 0;
-    const auto offer = [&](std::string_view id, Bytes bytes) {
-      if (++number != number_ && number_ != 0) return;
-      if (findTarget(id.substr(0, id.find(':'))) != nullptr) {
-        if (isChosen(TargetId::parse(id), targets_)) use(number, id, bytes);
-      } else if (targets_.empty() && unknownTargets_.emplace(id).second) {
-        printMessages(
-            fmt::format("gcnkit: note: the code for {} is left out, as gcnkit lacks that target\n", id));
-      }
-    };
-    if (file.kind() == InputFile::Kind::Bundles) return file.forEachBundled(offer);
-    const Bytes bytes = assembled_.empty() ? file.bytes() : assembled_;
-    try {
-      offer(ElfFile::parse(bytes).targetId.text(), bytes);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", file_, error.what()));
-    }
   }
 
   static void list(unsigned number, std::string_view id, Bytes bytes) {
@@ -128,8 +107,6 @@ class Disasm : public Command {
 
   std::vector<TargetId> targets_;
   unsigned number_ = 0;
-  std::vector<std::byte> assembled_;
-  std::set<std::string> unknownTargets_;
 };
 
 }  // namespace

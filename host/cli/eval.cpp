@@ -7,6 +7,7 @@
 #include "check/colour.h"
 #include "cli/commands.h"
 #include "cli/eval/answer.h"
+#include "cli/input_file.h"
 #include "cli/progress.h"
 #include "cli/source_options.h"
 #include "support/text.h"

@@ -6,12 +6,37 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "check/colour.h"
+#include "object/bundle.h"
 #include "object/elf_file.h"
 #include "object/source_text.h"
 #include "object/statements.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
+
+namespace {
+
+std::vector<TargetId> targetsOf(std::string_view builtFor, std::span<const TargetId> chosen) {
+  std::vector<TargetId> targets;
+  const auto add = [&](const TargetId& id) {
+    if (std::ranges::count(targets, id.target, &TargetId::target) == 0) targets.push_back(id);
+  };
+  if (const auto own = knownTargetId(builtFor); own && chosen.empty()) add(*own);
+  for (const TargetId& one : chosen) {
+    if (const auto id = knownTargetId(builtFor, one.target); id && id->runsOn(one)) add(*id);
+  }
+  return targets;
+}
+
+}  // namespace
+
+std::shared_ptr<const CodeObject> HeldObject::parse(const TargetId& target) const {
+  return CodeObject::parse({bytes.begin(), bytes.end()}, name, target.target);
+}
+
+InputFile::InputFile(std::string path, std::span<const std::byte> codeObject)
+    : path_(std::move(path)), bytes_(codeObject), kind_(Kind::CodeObject) {}
 
 InputFile::InputFile(std::string path) : path_(std::move(path)) {
   std::error_code missing;
@@ -39,10 +64,32 @@ InputFile::InputFile(std::string path) : path_(std::move(path)) {
 
 InputFile::~InputFile() = default;
 
-void InputFile::forEachBundled(const BundleVisitor& visit) const try {
-  gcnkit::forEachBundled(bytes_, visit);
+void InputFile::forEachObject(std::span<const TargetId> chosen,
+                              const std::function<void(const HeldObject&)>& visit, unsigned only) const try {
+  if (kind_ == Kind::CodeObject) {
+    const std::string builtFor = ElfFile::parse(bytes_).builtFor();
+    const HeldObject object{1, path_, builtFor, bytes_, targetsOf(builtFor, chosen)};
+    if (object.targets.empty())
+      throw InputError(fmt::format("{} is for {}, not {}", path_, builtFor, listTargets(chosen)));
+    if (only <= 1) visit(object);
+    return;
+  }
+  unsigned number = 0;
+  forEachBundled(bytes_, [&](std::string_view builtFor, std::span<const std::byte> bytes) {
+    if (++number != only && only != 0) return;
+    const HeldObject object{number, fmt::format("code object {}", number), std::string(builtFor), bytes,
+                            targetsOf(builtFor, chosen)};
+    if (!object.targets.empty()) {
+      visit(object);
+    } else if (chosen.empty() && targetsNoted_.emplace(builtFor).second) {
+      printMessages(
+          fmt::format("gcnkit: note: the code for {} is left out, as gcnkit lacks that target\n", builtFor));
+    }
+  });
 } catch (const InputError& error) {
-  throw InputError(fmt::format("{}: {}", path_, error.what()));
+  const std::string_view message = error.what();
+  if (message.starts_with(path_ + ": ") || message.starts_with(path_ + " is for ")) throw;
+  throw InputError(fmt::format("{}: {}", path_, message));
 }
 
 std::optional<TargetId> InputFile::declaredTarget() const {
@@ -54,9 +101,10 @@ std::optional<TargetId> InputFile::declaredTarget() const {
   return std::nullopt;
 }
 
-bool isChosen(const TargetId& id, std::span<const TargetId> chosen) {
-  return chosen.empty() ||
-         std::ranges::any_of(chosen, [&](const TargetId& one) { return id.runsOn(one) || one.runsOn(id); });
+std::string listTargets(std::span<const TargetId> targets) {
+  std::string list;
+  for (const TargetId& target : targets) list += (list.empty() ? "" : ", ") + target.text();
+  return list;
 }
 
 }  // namespace gcnkit::cli

@@ -66,6 +66,7 @@ class ProfileCommand : public Command {
     }
     profiles_.push_back(
         makeProfile(*build.object, chooseKernel(*build.object, launch.kernel), launch.grid, counts_));
+    profiles_.back().device = launch.devices.name();
     profiles_.back().launch = result.description;
   }
 

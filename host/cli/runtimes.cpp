@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/cpu_level.h"
+#include "hip/queries.h"
 #include "hip/sonames/redirect.h"
 #include "object/toolchain.h"
 #include "support/text.h"

@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "hip/queries.h"
-
 namespace gcnkit::cli {
 
 struct HipDevice {

@@ -1,8 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 
 # What the command shares with the harness: it needs no GoogleTest, and leaves HIP's library to its user.
-set(launching buffer.cpp inputs.cpp launch.cpp npy.cpp print.cpp print_format.cpp replay.cpp signature.cpp
-               values.cpp)
+set(launching buffer.cpp inputs.cpp launch.cpp module.cpp npy.cpp print.cpp replay.cpp signature.cpp values.cpp)
 add_library(gcnkit_launching STATIC ${launching})
 target_link_libraries(gcnkit_launching PUBLIC gcnkit_check gcnkit_hip_headers ${CMAKE_DL_LIBS})
 gcnkit_use_llvm(gcnkit_launching Support)

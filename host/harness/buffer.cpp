@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "harness/hip_call.h"
-#include "harness/run.h"
 
 namespace gcnkit {
 namespace {

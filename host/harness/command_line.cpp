@@ -7,6 +7,7 @@
 #include "hip/settings.h"
 #include "object/toolchain.h"
 #include "support/counts.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "target/input_error.h"
 
@@ -14,8 +15,7 @@ namespace gcnkit {
 namespace {
 
 std::string programWord(const std::filesystem::path& program) {
-  const std::string near = program.lexically_proximate(std::filesystem::current_path()).string();
-  if (near.starts_with("..")) return shellWord(program.string());
+  const std::string near = shortened(program);
   return shellWord(near.find('/') == std::string::npos ? "./" + near : near);
 }
 
@@ -62,6 +62,8 @@ RunOptions parseOptions(std::span<char* const> words) {
       options.kernels.push_back(word.str());
     } else if (word == "--guard-zones") {
       options.guardZones = true;
+    } else if (word.starts_with("-I") && word != "-I") {
+      applyOption(options, "-I", word.drop_front(2));
     } else if (word.contains('=')) {
       applyOption(options, word.split('=').first, word.split('=').second);
     } else {

@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "check/check.h"
+#include "harness/builds.h"
 #include "harness/harness.h"
-#include "harness/hip_call.h"
-#include "harness/modules.h"
-#include "harness/print.h"
 #include "harness/replay.h"
 #include "harness/signature.h"
 #include "hip/queries.h"
+#include "object/kernel_names.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -24,14 +22,7 @@ const Module& currentModule(const Run& run) {
   AssemblyOptions options = run.platform().assemblyOptions(run.options);
   for (const auto& [symbol, value] : run.symbols)
     options.definitions.push_back(fmt::format("{}={}", symbol, value));
-  return loadModule(run.source, options, run.platform().device);
-}
-
-const Kernel& findKernel(const Run& run, const CodeObject& codeObject, std::string_view name) {
-  if (const Kernel* kernel = codeObject.findKernel(name)) return *kernel;
-  std::string known;
-  for (const Kernel& kernel : codeObject.kernels()) known += " " + kernel.name;
-  throw TestFailure(fmt::format("{} has no kernel '{}'; it has:{}", run.source.string(), name, known));
+  return loadModule(run.source, options, run.platform());
 }
 
 // What the last launch was given at this index, from each buffer as long as the one that is wrong.
@@ -93,25 +84,20 @@ void KernelTest::launchWith(std::string_view name, const Grid& grid, std::vector
   run.lastLaunch.clear();
   run.lastArguments = std::move(arguments);
   const Module& module = currentModule(run);
-  const Kernel& kernel = findKernel(run, *module.codeObject, name);
-  run.tally->launched.emplace(kernel.name, module.codeObject);
-  run.lastLaunch = matchSignature(kernel, grid, run.lastArguments);
-  if (!run.platform().emulated) checkBeforeCard(module, kernel, grid);
-  hipFunction_t function = nullptr;
-  hipCall(hipModuleGetFunction(&function, module.handle, kernel.name.c_str()), "hipModuleGetFunction");
+  const Kernel* kernel = module.object()->findKernel(name);
+  if (kernel == nullptr) throw TestFailure(noSuchKernel(*module.object(), name));
+  run.tally->launched.emplace(kernel->name, module.object());
+  run.lastLaunch = matchSignature(*kernel, grid, run.lastArguments);
+
   ++run.tally->launches;
   if (run.replay != nullptr) watchWrongElements(run);
   const std::size_t errors = checkerErrors(run);
-  const double seconds = withPrints(module, [&] { return runToEnd(function, grid, run.lastArguments); });
+  const double seconds = module.run(*kernel, grid, run.lastArguments);
   if (checkerErrors(run) != errors) throw TestFailure("the checks found an error in the kernel");
 
   std::size_t bytes = 0;
-  for (const Argument& argument : run.lastArguments) {
-    if (!argument.allocation) continue;
-    bytes += argument.allocation->bytes();
-    const std::string damage = argument.allocation->damage();
-    if (!damage.empty()) throw TestFailure("the kernel wrote " + damage);
-  }
+  for (const Argument& argument : run.lastArguments)
+    bytes += argument.allocation ? argument.allocation->bytes() : 0;
   if (!run.platform().emulated && bytes >= run.tally->largestBytes) {
     run.tally->largestBytes = bytes;
     run.tally->largestSeconds = seconds;

@@ -26,21 +26,19 @@ Matrix::Cell cellOf(const Tally& tally) {
   return cell;
 }
 
-bool ran(const Tally& tally) { return tally.passed + tally.failed != 0 || !tally.skipReason.empty(); }
-
 }  // namespace
 
 Matrix::Matrix(const std::vector<Tally>& tallies) {
   std::map<const Platform*, std::size_t> columnOf;  // the platforms lie in one array, in order
   for (const Tally& tally : tallies) {
-    if (ran(tally)) columnOf[tally.platform];
+    if (tally.hadTest()) columnOf[tally.platform];
   }
   for (auto& [platform, column] : columnOf) {
     column = columns.size();
     columns.push_back(*platform);
   }
   for (const Tally& tally : tallies) {
-    if (!ran(tally)) continue;
+    if (!tally.hadTest()) continue;
     if (rows.empty() || rows.back().name != tally.kernel) {
       rows.push_back({tally.kernel, tally.source, std::vector<Cell>(columns.size())});
     }

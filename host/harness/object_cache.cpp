@@ -86,8 +86,8 @@ fs::path cachedCodeObject(const fs::path& source, const AssemblyOptions& options
   inputs.addProgram(gcnkitBinary());
   inputs.addSource(source);
 
-  std::string variant = fmt::format("{} {} {} {}", source.string(), options.target.text(), options.wave64,
-                                    options.codeObjectVersion);
+  std::string variant = fmt::format("{} {} {} {} {}", fs::absolute(source).string(), source.string(),
+                                    options.target.text(), options.wave64, options.codeObjectVersion);
   for (const std::string& definition : options.definitions) variant += " " + definition;
   for (const fs::path& path : options.includePaths) variant += " " + path.string();
   fs::path file = folder / (source.stem().string() + "-" + hashOf(variant)) / (inputs.hash() + ".hsaco");

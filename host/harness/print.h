@@ -1,15 +1,10 @@
 #pragma once
 
-// The host's side of the printf and assert macros.
-
-#include <functional>
 #include <string>
 
 namespace gcnkit {
 
-struct Module;
-
-// While one exists, what kernels print goes to it and not to standard output.
+// While one exists, what kernels print with the printf macro goes to it and not to standard output.
 class PrintCapture {
  public:
   PrintCapture();
@@ -17,14 +12,13 @@ class PrintCapture {
   PrintCapture& operator=(const PrintCapture&) = delete;
   ~PrintCapture();
 
+  // Gives it to the newest capture, or else prints it.
+  static void show(const std::string& printed);
+
   std::string text;
 
  private:
   PrintCapture* outer_;
 };
-
-// Calls `launch`, which runs a kernel of the module to its end, and returns its result. Then prints what the
-// kernel printed, and throws TestFailure if one of its assertions failed.
-double withPrints(const Module& module, const std::function<double()>& launch);
 
 }  // namespace gcnkit

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/failure.h"
 #include "harness/launch.h"
 #include "object/assembler.h"
 #include "object/code_object.h"
@@ -17,13 +18,6 @@
 namespace gcnkit {
 
 class Replay;
-
-struct TestFailure : std::runtime_error {
-  explicit TestFailure(const std::string& message, const char* file = nullptr, int line = 0)
-      : std::runtime_error(message), file(file), line(line) {}
-  const char* file;
-  int line;
-};
 
 struct TestSkipped : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -65,6 +59,8 @@ struct Tally {
   // The launch that was given the most bytes, timed on a card only.
   std::size_t largestBytes = 0;
   double largestSeconds = 0;
+
+  bool hadTest() const { return passed + failed != 0 || !skipReason.empty(); }
 };
 
 struct Run {

@@ -6,16 +6,18 @@
 
 #include <algorithm>
 
+#include "harness/builds.h"
 #include "harness/command_line.h"
 #include "harness/harness.h"
 #include "harness/hip_call.h"
-#include "harness/modules.h"
 #include "harness/object_cache.h"
 #include "harness/platforms.h"
 #include "harness/print.h"
 #include "harness/replay.h"
+#include "harness/results.h"
 #include "harness/table.h"
 #include "object/toolchain.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -53,8 +55,10 @@ class Suite {
 
   int run(const Report& report) {
     testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
-    if (report) delete listeners.Release(listeners.default_result_printer());
-    listeners.Append(new Listener(*this, !report));
+    // Even when it is brief, GoogleTest's printer tells of each skip. --gtest_brief=0 keeps it.
+    const bool brief = GTEST_FLAG_GET(brief);
+    if (report || brief) delete listeners.Release(listeners.default_result_printer());
+    listeners.Append(new Listener(*this, !report, !report && brief));
     const int status = RUN_ALL_TESTS();
     if (report && !GTEST_FLAG_GET(list_tests)) report(tallies_);
     return unbuildable_.empty() ? status : 2;
@@ -75,13 +79,19 @@ class Suite {
   };
 
   struct Listener : testing::EmptyTestEventListener {
-    Listener(Suite& suite, bool printsTable) : suite(suite), printsTable(printsTable) {}
+    Listener(Suite& suite, bool printsTable, bool printsResults)
+        : suite(suite), printsTable(printsTable), printsResults(printsResults) {}
     void OnTestProgramStart(const testing::UnitTest&) override { suite.assembleSelected(); }
-    void OnTestIterationEnd(const testing::UnitTest&, int) override {
+    void OnTestPartResult(const testing::TestPartResult& result) override {
+      if (printsResults && result.failed()) printFailure(result);
+    }
+    void OnTestIterationEnd(const testing::UnitTest& tests, int) override {
       if (printsTable) fmt::print("{}", renderTable(suite.tallies_));
+      if (printsResults && tests.test_to_run_count() != 0) fmt::print("{}", summaryOf(tests));
     }
     Suite& suite;
     bool printsTable;
+    bool printsResults;
   };
 
   void add(const KernelCase& test, Tally& tally) {
@@ -100,7 +110,8 @@ class Suite {
       if (entry.info->should_run()) selected[entry.tally] = entry.test;
     }
     llvm::parallelForEach(std::vector(selected.begin(), selected.end()), [](const auto& item) {
-      prepareModule(sourceOf(*item.second), item.first->platform->assemblyOptions(currentRun().options));
+      prepareModule(shortened(sourceOf(*item.second)),
+                    item.first->platform->assemblyOptions(currentRun().options));
     });
   }
 
@@ -136,7 +147,7 @@ class Suite {
   void runEntry(const Entry& entry) {
     Run& run = currentRun();
     run.tally = entry.tally;
-    run.source = sourceOf(*entry.test);
+    run.source = shortened(sourceOf(*entry.test));
     const auto start = std::chrono::steady_clock::now();
     try {
       hipCall(hipSetDevice(entry.tally->platform->device), "hipSetDevice");
@@ -153,7 +164,10 @@ class Suite {
     } catch (const InputError& error) {
       const bool first = unbuildable_.insert(error.what()).second;
       if (entry.tally->firstFailure.empty()) entry.tally->firstFailure = error.what();
-      report(entry, TestFailure(first ? error.what() : "the same error as above"));
+      ++entry.tally->failed;
+      ADD_FAILURE_AT(entry.info->file(), entry.info->line())
+          << (first ? fmt::format("{}\n  note: on {}", error.what(), run.platform().label)
+                    : std::string(kSameError));
     } catch (const std::exception& error) {
       report(entry, TestFailure(error.what()));
     }
@@ -163,9 +177,8 @@ class Suite {
 
   static void keepFirstFailure(const testing::TestResult& result, Tally& tally) {
     for (int index = 0; tally.firstFailure.empty() && index < result.total_part_count(); ++index) {
-      llvm::StringRef message = result.GetTestPartResult(index).message();
-      message.consume_front("Failed\n");
-      if (result.GetTestPartResult(index).failed()) tally.firstFailure = message;
+      if (result.GetTestPartResult(index).failed())
+        tally.firstFailure = messageOf(result.GetTestPartResult(index));
     }
   }
 
@@ -173,11 +186,12 @@ class Suite {
     const Run& run = currentRun();
     const Platform& platform = run.platform();
     ++entry.tally->failed;
-    std::string text = fmt::format("{} on {} (wave{}), {}: {}\n", entry.test->kernel, platform.target.text(),
-                                   platform.waveSize, platform.deviceName, failure.what());
-    if (!run.lastLaunch.empty()) text += fmt::format("launch: {}\n", run.lastLaunch);
+    std::string text =
+        fmt::format("{} on {} (wave{}), {}: {}\n", entry.test->kernel, platform.target.text(),
+                    platform.waveSize, platform.deviceName, llvm::StringRef(failure.what()).rtrim().str());
+    if (!run.lastLaunch.empty()) text += fmt::format("  launch: {}\n", run.lastLaunch);
     const std::string name = fmt::format("{}.{}", entry.info->test_suite_name(), entry.info->name());
-    text += "repeat: " + repeatCommand(name, platform, run.options);
+    text += "  repeat: " + repeatCommand(name, platform, run.options);
     const bool placed = failure.file != nullptr;
     const std::string file = fromBuildFolder(placed ? failure.file : entry.test->file);
     ADD_FAILURE_AT(file.c_str(), placed ? failure.line : entry.test->line) << text;
@@ -224,8 +238,8 @@ bool registerKernelCase(const KernelCase& test) {
 }
 
 int runKernelTests(int argc, char** argv, const Report& report) {
-  const bool help =
-      std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--help"; });
+  const bool help = std::any_of(argv + 1, argv + argc,
+                                [](std::string_view word) { return word == "--help" || word == "-h"; });
   if (help) fmt::print("{}", kUsage);
   GTEST_FLAG_SET(brief, true);
   testing::InitGoogleTest(&argc, argv);

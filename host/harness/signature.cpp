@@ -1,10 +1,12 @@
 #include "harness/signature.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <optional>
+#include <set>
 
-#include "harness/run.h"
+#include "harness/failure.h"
+#include "support/text.h"
 
 namespace gcnkit {
 namespace {
@@ -40,8 +42,6 @@ void checkGroupSize(const Kernel& kernel, Extent size) {
   }
 }
 
-void appendItem(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
-
 }  // namespace
 
 std::vector<KernelArgument> explicitArguments(const Kernel& kernel) {
@@ -59,6 +59,13 @@ std::string describe(const KernelArgument& declared) {
   return declared.kind == "global_buffer" ? "pointer" : fmt::format("{}-byte value", declared.size);
 }
 
+std::string signatureOf(const Kernel& kernel) {
+  std::vector<std::string> parts;
+  for (const KernelArgument& argument : explicitArguments(kernel))
+    parts.push_back(describe(argument) + " " + argument.name);
+  return fmt::format("{}({})", kernel.name, fmt::join(parts, ", "));
+}
+
 std::optional<ValueType> elementType(const KernelArgument& declared) {
   std::string_view name = declared.typeName;
   if (name.ends_with('*')) name.remove_suffix(1);
@@ -72,29 +79,15 @@ bool suits(ValueType given, const KernelArgument& declared) {
   return type->bytes == given.bytes && (type->kind == Float) == (given.kind == Float);
 }
 
-Argument::Argument(ValueType type, const void* value)
-    : type(type),
-      bytes(static_cast<const std::byte*>(value), static_cast<const std::byte*>(value) + type.bytes) {}
-
-Argument::Argument(std::nullptr_t) : type{Struct, 1}, pointer(true), bytes(sizeof(void*)) {}
-
-Argument::Argument(const BufferPointer& buffer) : Argument(nullptr) {
-  allocation = buffer.allocation;
-  type = allocation->type();
-  const auto address = reinterpret_cast<std::uintptr_t>(allocation->address(buffer.index));
-  std::memcpy(bytes.data(), &address, sizeof address);
-}
-
 std::string matchSignature(const Kernel& kernel, const Grid& grid, const std::vector<Argument>& arguments) {
   const std::vector<KernelArgument> declared = explicitArguments(kernel);
-  std::string list;
   if (declared.size() != arguments.size()) {
-    for (const KernelArgument& argument : declared)
-      appendItem(list, describe(argument) + " " + argument.name);
-    throw TestFailure(fmt::format("{}({}) takes {} arguments, and the test passes {}", kernel.name, list,
-                                  declared.size(), arguments.size()));
+    throw TestFailure(fmt::format("{} takes {}, and the test passes {}", signatureOf(kernel),
+                                  counted(declared.size(), "argument"), arguments.size()));
   }
   checkGroupSize(kernel, grid.groupSize);
+  std::vector<std::string> list;
+  std::set<const Allocation*> named;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Argument& given = arguments[index];
     const std::string& name = declared[index].name;
@@ -103,15 +96,15 @@ std::string matchSignature(const Kernel& kernel, const Grid& grid, const std::ve
                                     kernel.name, describe(declared[index]), name, describe(given)));
     }
     if (given.allocation) {
-      given.allocation->name = name;
-      appendItem(list, fmt::format("{}[{}]", name, given.allocation->count()));
+      if (named.insert(given.allocation.get()).second) given.allocation->name = name;
+      list.push_back(fmt::format("{}[{}]", name, given.allocation->count()));
     } else {
-      appendItem(list, name + " = " + (given.pointer ? "nullptr" : given.type.format(given.bytes.data())));
+      list.push_back(name + " = " + (given.pointer ? "nullptr" : given.type.format(given.bytes.data())));
     }
   }
   const std::string groups = describe(grid.groups);
-  return fmt::format("{}({}) in {} group{} of {}", kernel.name, list, groups, groups == "1" ? "" : "s",
-                     describe(grid.groupSize));
+  return fmt::format("{}({}) in {} group{} of {}", kernel.name, fmt::join(list, ", "), groups,
+                     groups == "1" ? "" : "s", describe(grid.groupSize));
 }
 
 }  // namespace gcnkit

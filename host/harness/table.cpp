@@ -38,7 +38,7 @@ std::string renderTable(const std::vector<Tally>& tallies) {
   if (timed) rows[0].insert(rows[0].end(), {"time", "bandwidth"});
   rows[0].emplace_back("result");
   for (const Tally& tally : tallies) {
-    if (tally.passed + tally.failed != 0 || !tally.skipReason.empty()) rows.push_back(cellsOf(tally, timed));
+    if (tally.hadTest()) rows.push_back(cellsOf(tally, timed));
   }
   return rows.size() == 1 ? "" : formatTable(rows);
 }

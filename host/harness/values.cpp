@@ -16,19 +16,13 @@ std::uint64_t bitsOf(const void* value, std::size_t bytes) {
   return bits;
 }
 
-double floatOf(std::uint64_t bits, std::size_t bytes) {
-  if (bytes == 2) return std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
-  if (bytes == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return std::bit_cast<double>(bits);
-}
-
 std::uint64_t ulpsApart(std::uint64_t a, std::uint64_t b, std::size_t bytes) {
   const std::uint64_t sign = std::uint64_t{1} << (8 * bytes - 1);
   if (((a ^ b) & sign) != 0) return (a & ~sign) + (b & ~sign);
   return a > b ? a - b : b - a;
 }
 
-std::string formatWords(const std::byte* value, std::size_t bytes) {
+std::string formatStruct(const std::byte* value, std::size_t bytes) {
   std::string words;
   for (std::size_t at = 0; at < bytes; at += 4) {
     words +=
@@ -58,7 +52,7 @@ std::string ValueType::name() const {
 }
 
 std::string ValueType::format(const void* value) const {
-  if (kind == Kind::Struct) return formatWords(static_cast<const std::byte*>(value), bytes);
+  if (kind == Kind::Struct) return formatStruct(static_cast<const std::byte*>(value), bytes);
   const std::uint64_t bits = bitsOf(value, bytes);
   return kind == Kind::Float ? fmt::format("{} ({:#0{}x})", digits(bits), bits, 2 + 2 * bytes) : digits(bits);
 }
@@ -72,7 +66,11 @@ std::string ValueType::digits(std::uint64_t bits) const {
   return bytes == 8 ? fmt::format("{}", real(bits)) : fmt::format("{}", static_cast<float>(real(bits)));
 }
 
-double ValueType::real(std::uint64_t bits) const { return floatOf(bits, bytes); }
+double ValueType::real(std::uint64_t bits) const {
+  if (bytes == 2) return std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
+  if (bytes == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  return std::bit_cast<double>(bits);
+}
 
 std::uint64_t ValueType::bitsOfReal(double real) const {
   if (bytes == 2) return std::bit_cast<std::uint16_t>(static_cast<_Float16>(real));
@@ -85,8 +83,8 @@ bool Tolerance::accepts(ValueType type, const void* actual, const void* expected
   if (type.kind != ValueType::Kind::Float || kind == Kind::Bitwise) return false;
   const std::uint64_t actualBits = bitsOf(actual, type.bytes);
   const std::uint64_t expectedBits = bitsOf(expected, type.bytes);
-  const double got = floatOf(actualBits, type.bytes);
-  const double wanted = floatOf(expectedBits, type.bytes);
+  const double got = type.real(actualBits);
+  const double wanted = type.real(expectedBits);
   if (!std::isfinite(got) || !std::isfinite(wanted)) return std::isnan(got) && std::isnan(wanted);
   if (kind == Kind::Ulps)
     return static_cast<double>(ulpsApart(actualBits, expectedBits, type.bytes)) <= limit;

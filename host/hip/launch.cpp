@@ -68,7 +68,7 @@ void reportFor(const Function& function, const Diagnostic& diagnostic, bool stop
     const std::string where =
         place ? fmt::format("{}+{}", place->symbol, place->offset) : function.kernel->name;
     const std::lock_guard lock(function.module->mutex);
-    if (!function.module->warningsGiven.insert(diagnostic.rule + ' ' + where).second) return;
+    if (!function.module->reportsGiven.insert(diagnostic.rule + ' ' + where).second) return;
   }
   report(diagnostic);
 }
@@ -152,6 +152,8 @@ hipError_t codeOf(emu::Outcome outcome) {
 }
 
 void conclude(const emu::LaunchResult& result, const Function& function) {
+  for (const Diagnostic& error : function.module->prints.show(*function.module->code))
+    reportFor(function, error);
   for (const Diagnostic& diagnostic : result.diagnostics)
     reportFor(function, diagnostic, result.outcome != emu::Outcome::Done);
   const hipError_t code = codeOf(result.outcome);

@@ -1,7 +1,6 @@
 #include "hip/modules.h"
 
 #include <fmt/core.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,7 +9,9 @@
 
 #include "object/bundle.h"
 #include "object/elf_file.h"
+#include "object/kernel_names.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 using namespace gcnkit;
@@ -34,9 +35,9 @@ std::vector<std::byte> unbundle(std::span<const std::byte> bundle, const TargetI
   if (!code.empty()) return std::move(code);
   std::string fix = "build it with --offload-arch=" + device.text();
   const auto known =
-      std::ranges::find_if(ids, [](const std::string& id) { return findTarget(id.substr(0, id.find(':'))); });
-  if (known != ids.end()) fix += ", or run it with --arch " + *known;
-  const std::string held = ids.empty() ? "no AMD GPU" : fmt::to_string(fmt::join(ids, ", "));
+      std::ranges::find_if(ids, [](const std::string& id) { return knownTargetId(id).has_value(); });
+  if (known != ids.end()) fix += ", or run it with --arch " + knownTargetId(*known).value_or(device).text();
+  const std::string held = ids.empty() ? "no AMD GPU" : listed(ids);
   refuse(hipErrorNoBinaryForGpu, "load",
          fmt::format("{}: built for {}, but the device is {}", name, held, device.text()), fix);
 }
@@ -52,18 +53,6 @@ std::shared_ptr<Module> loadCodeObject(Gpu& gpu, std::vector<std::byte> bytes, c
 }
 
 hipError_t ifUnknown(hipModule_t module) { return module ? hipErrorNotFound : hipErrorInvalidHandle; }
-
-std::string listKernels(const CodeObject& object) {
-  constexpr std::size_t kMostListed = 20;
-  const auto kernels = object.kernels();
-  if (kernels.empty()) return "it has none";
-  std::string list = "it has ";
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    if (i == kMostListed) return fmt::format("{} and {} more", list, kernels.size() - i);
-    list += (i ? ", " : "") + kernels[i].name;
-  }
-  return list;
-}
 
 }  // namespace
 
@@ -87,8 +76,7 @@ hipFunction_t gcnkit::hip::functionOf(const std::shared_ptr<Module>& module, std
   const CodeObject& object = module->code->object();
   const Kernel* kernel = object.findKernel(name);
   if (!kernel) {
-    refuse(ifMissing, "load",
-           fmt::format("{}: no kernel is named '{}'; {}", object.name(), name, listKernels(object)));
+    refuse(ifMissing, "load", noSuchKernel(object, name));
   }
   const std::lock_guard lock(module->mutex);
   require(!module->unloaded, ifMissing);
@@ -149,8 +137,9 @@ hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t handle, con
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* bytes, hipModule_t handle, const char* name) {
   return api([&] {
     require((pointer || bytes) && name && *name);
-    const auto variable =
-        variableOf(*runtime().modules.get(handle, ifUnknown(handle)), name, hipErrorNotFound);
+    const auto module = runtime().modules.get(handle, ifUnknown(handle));
+    const auto variable = variableOf(*module, name, hipErrorNotFound);
+    module->prints.noteLookUp(name);
     if (pointer) *pointer = variable.data();
     if (bytes) *bytes = variable.size();
   });

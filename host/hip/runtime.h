@@ -14,6 +14,7 @@
 #include "emu/device.h"
 #include "emu/observers/trace_filter.h"
 #include "hip/handles.h"
+#include "hip/services/macro_prints.h"
 #include "hip/services/services.h"
 
 namespace gcnkit::hip {
@@ -46,11 +47,8 @@ struct Gpu {
 
 // Memory that the program asked for. All but device memory is in the table of every device.
 struct Buffer {
-  enum class Origin {
-    Allocated,
-    Registered,
-    Variable
-  };  // by hipMalloc's kin, hipHostRegister and __managed__
+  // By hipMalloc's kin, hipHostRegister and __managed__.
+  enum class Origin { Allocated, Registered, Variable };
 
   Gpu* gpu = nullptr;
   emu::MemoryKind kind = emu::MemoryKind::Device;
@@ -81,11 +79,12 @@ struct Module {
   Gpu* gpu = nullptr;
   std::unique_ptr<emu::Module> code;
   LaunchGate gate;
+  MacroPrints prints;
 
   std::mutex mutex;  // guards the rest
   bool unloaded = false;
   std::map<const Kernel*, hipFunction_t> functions;
-  std::set<std::string> warningsGiven;
+  std::set<std::string> reportsGiven;
 };
 
 struct Function {

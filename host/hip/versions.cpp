@@ -32,9 +32,9 @@ int gcnkit::hip::hipMajor() {
 }
 
 void gcnkit::hip::lack(std::string_view what) {
+  // Both outlive the program's destructors.
   static auto* const mutex = new std::mutex;
-  static auto* const named =
-      new std::set<std::string, std::less<>>;  // both outlive the program's destructors
+  static auto* const named = new std::set<std::string>;
   if (const std::lock_guard lock(*mutex); named->emplace(what).second) {
     report({.severity = Severity::Warning,
             .rule = "unsupported",

@@ -1,7 +1,7 @@
 #include "object/advice.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <future>
 #include <mutex>
@@ -92,10 +92,28 @@ Advice adviceOnMetadata(const Program& program) {
       true};
 }
 
+std::optional<Advice> adviceOnName(StringRef error, StringRef expression) {
+  const std::string_view name = leadingName(expression.ltrim("( "));
+  if (name.empty() || (!llvm::isAlpha(name.front()) && name.front() != '_')) return std::nullopt;
+  return Advice{fmt::format("{}; is '{}' spelt right, and declared above this line?", error.str(), name)};
+}
+
+// .kernel refers to a label that only .end_kernel defines, and whose name is the message.
+Advice adviceOnOpenKernel(StringRef message, const Program& program) {
+  for (const Program::File& file : program.files()) {
+    for (const Statement& statement : file.statements) {
+      if (statement.word == ".kernel" &&
+          message.contains(fmt::format("'{}'", leadingName(statement.operands))))
+        return {message.str(), true, &statement};
+    }
+  }
+  return {message.str(), true};
+}
+
 }  // namespace
 
-std::optional<Advice> adviceOn(std::string_view words, std::string_view quote, const Statement* statement,
-                               const Program& program) {
+std::optional<Advice> adviceOn(std::string_view words, std::string_view quote, std::size_t column,
+                               const Statement* statement, const Program& program) {
   const StringRef error = words;
   if (statement != nullptr && isVersion2Directive(statement->word)) {
     return Advice{
@@ -115,6 +133,12 @@ std::optional<Advice> adviceOn(std::string_view words, std::string_view quote, c
                       "to a multiple of 4",
                   true};
   }
+  if (error == "unknown directive" && statement != nullptr && statement->word == ".kernel")
+    return Advice{".kernel is a macro; put `.include \"gcnkit.inc\"` above it", true};
+  if (error == "expected absolute expression")
+    return adviceOnName(error, StringRef(quote).substr(column - 1));
+  if (StringRef label = error; label.consume_front("symbol '.L: "))
+    return adviceOnOpenKernel(label.split("' can not").first, program);
   if (error == "invalid HSA metadata") return adviceOnMetadata(program);
   return error.starts_with(kOtherTarget) ? adviceOnInstruction(error, quote) : std::nullopt;
 }

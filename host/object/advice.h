@@ -15,8 +15,8 @@ struct Advice {
 };
 
 // Better words for the errors that clang leaves a riddle. `quote` is the line as clang shows it, with macro
-// arguments put in.
-std::optional<Advice> adviceOn(std::string_view error, std::string_view quote, const Statement* statement,
-                               const Program& program);
+// arguments put in, and `column` counts from 1.
+std::optional<Advice> adviceOn(std::string_view error, std::string_view quote, std::size_t column,
+                               const Statement* statement, const Program& program);
 
 }  // namespace gcnkit

@@ -111,15 +111,22 @@ std::size_t readCompressed(StringRef bytes, const BundleVisitor& visit) {
 
 // Higher is better, and 0 if the code does not run on the device.
 unsigned fitOf(std::string_view id, const TargetId& device) {
-  const std::string_view name = id.substr(0, id.find(':'));
-  const GenericTarget* generic = findGenericTarget(name);
-  if ((generic ? &generic->memberFor(device.target) : findTarget(name)) != device.target) return 0;
-  const TargetId built = TargetId::parse(std::string(device.target->name).append(id.substr(name.size())));
-  if (!built.runsOn(device)) return 0;
-  return (generic ? 1 : 3) + (built.xnack == true ? 0 : 1);
+  const std::optional<TargetId> built = knownTargetId(id, device.target);
+  if (!built || !built->runsOn(device)) return 0;
+  return (id.find("-generic") == std::string_view::npos ? 3 : 1) + (built->xnack == true ? 0 : 1);
 }
 
 }  // namespace
+
+std::optional<TargetId> knownTargetId(std::string_view id, const Target* preferred) try {
+  const std::string_view name = id.substr(0, id.find(':'));
+  const GenericTarget* generic = findGenericTarget(name);
+  const Target* target = generic ? &generic->memberFor(preferred) : findTarget(name);
+  if (target == nullptr) return std::nullopt;
+  return TargetId::parse(std::string(target->name).append(id.substr(name.size())));
+} catch (const InputError&) {
+  return std::nullopt;  // it has a setting that gcnkit lacks
+}
 
 bool isBundle(std::span<const std::byte> bytes) {
   const StringRef text = asText(bytes);

@@ -13,6 +13,10 @@
 // clang's offload bundles, which hold a code object for each target. These throw InputError.
 namespace gcnkit {
 
+// A target id as a bundle or a card spells it; nothing if gcnkit lacks the target. A generic target is read
+// as `preferred` if that is in its family, or else as its first member.
+std::optional<TargetId> knownTargetId(std::string_view id, const Target* preferred = nullptr);
+
 bool isBundle(std::span<const std::byte> bytes);
 
 // The bytes last only for the call. The id is as the bundle spells it, and may be of a target that we lack.

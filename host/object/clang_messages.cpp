@@ -9,6 +9,8 @@
 #include <set>
 
 #include "object/advice.h"
+#include "object/toolchain.h"
+#include "support/counts.h"
 
 namespace gcnkit {
 namespace {
@@ -22,6 +24,9 @@ struct Message {
   std::string text;
   bool hidden = false;  // it is about a line that we added
   bool last = false;    // what follows it is only its consequence
+  // One from the macro library waits for the user's line that led there, and is then said of that line.
+  std::string waitingWords;
+  std::string libraryNote;
 };
 
 class Translator {
@@ -79,18 +84,31 @@ class Translator {
     } else {
       place += ":" + column.str();
     }
-    if (const auto advice =
-            severity == "error" ? adviceOn(words, quote, statement, program_) : std::nullopt) {
+    if (const auto advice = severity == "error"
+                                ? adviceOn(words, quote, readCount(column).value_or(1), statement, program_)
+                                : std::nullopt) {
       message.last = advice->last;
       text = advice->message;
       if (advice->statement != nullptr) {
-        place = where(*advice->statement);
-        quote = advice->statement->text;
+        statement = advice->statement;
+        place = where(*statement);
+        quote = statement->text;
         pointer.clear();
       }
     }
     message.text += std::exchange(includes_, "");
-    message.text += fmt::format("{}: {}: {}\n{}\n{}", place, severity.str(), text, quote.str(), pointer);
+    const std::string shown = fmt::format("{}\n{}", quote.str(), pointer);
+    const bool inLibrary = statement != nullptr && isInMacroLibrary(statement->origin.file);
+    if (severity != "note" && inLibrary) {
+      message.waitingWords = fmt::format("{}: {}", severity.str(), text);
+      if (!statement->is(".error") && !statement->is(".warning"))
+        message.libraryNote = fmt::format("{}: note: it is met here, in the macro library\n{}", place, shown);
+    } else if (severity == "note" && !message.waitingWords.empty()) {
+      if (!inLibrary)
+        message.text = fmt::format("{}: {}\n{}", place, std::exchange(message.waitingWords, ""), shown);
+      return;
+    }
+    message.text += fmt::format("{}: {}: {}\n{}", place, severity.str(), text, shown);
   }
 
   const Statement* takeOrigin(StringRef& quote) const {
@@ -155,7 +173,8 @@ std::string translateMessages(std::string_view messages, const Instrumented& ins
     if (message.hidden || !seen.insert(message.text).second) continue;
     // Counted apart, so that many warnings cannot push out the error.
     std::size_t& count = StringRef(message.text).contains(": warning: ") ? warnings : others;
-    if (++count <= kMaxShown) text += message.text;
+    if (++count <= kMaxShown)
+      text += message.text + (message.waitingWords.empty() ? message.libraryNote : "");
     if (message.last) break;
   }
   if (std::max(warnings, others) > kMaxShown) text += "(further messages are left out)\n";

@@ -158,11 +158,7 @@ std::span<const std::byte> CodeObject::codeAt(std::uint64_t address) const {
   return contents_->codeAt(address);
 }
 
-std::string CodeObject::builtFor() const {
-  std::string text = targetId().text();
-  if (contents_->elf.generic) text.replace(0, targetId().target->name.size(), contents_->elf.generic->name);
-  return text;
-}
+std::string CodeObject::builtFor() const { return contents_->elf.builtFor(); }
 
 std::vector<std::string> CodeObject::printfFormats() const {
   std::vector<std::string> formats;

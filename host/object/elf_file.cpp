@@ -251,6 +251,11 @@ std::size_t ElfFile::sizeInMemory(const void* image) {
   return size;
 }
 
+std::string ElfFile::builtFor() const {
+  std::string text = targetId.text();
+  return generic != nullptr ? text.replace(0, targetId.target->name.size(), generic->name) : text;
+}
+
 const Segment* ElfFile::segmentAt(std::uint64_t address) const {
   const auto after = std::ranges::upper_bound(segments, address, {}, &Segment::address);
   if (after == segments.begin()) return nullptr;

@@ -56,6 +56,7 @@ struct ElfFile {
   static ElfFile parse(std::span<const std::byte> bytes, const Target* device = nullptr);
   static std::size_t sizeInMemory(const void* image);
 
+  std::string builtFor() const;  // the target id, with a generic target under its own name
   const Segment* segmentAt(std::uint64_t address) const;
   // What the file holds from `address` to the end of its segment.
   std::span<const std::byte> bytesAt(std::uint64_t address) const;

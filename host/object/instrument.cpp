@@ -6,7 +6,7 @@
 #include <array>
 
 #include "object/call_table.h"
-#include "object/recursion.h"
+#include "object/runaway_calls.h"
 
 namespace gcnkit {
 namespace {
@@ -65,7 +65,7 @@ class Writer {
   Writer(const Program& program, const std::filesystem::path& folder, bool findUndeclared)
       : program_(program),
         findUndeclared_(findUndeclared),
-        recursiveCalls_(recursiveCalls(program)),
+        runaways_(findRunawayCalls(program)),
         recording_(!program.hasOwnLineTable()) {
     fileNumbers_[program.files().front().path.string()] = 0;
     for (const Program::File& file : program.files()) {
@@ -121,7 +121,9 @@ class Writer {
     } else if (steers(statement) && !statement.is(".set")) {
       sureRepeats_.clear();
     }
-    if (recursiveCalls_.contains(&statement)) limitRecursion();
+    if (runaways_.recursive.contains(&statement)) limitRecursion();
+    if (runaways_.tooMany.contains(&statement))
+      refuse(fmt::format("this macro leads to more than {} calls of macros", kMaxMacroCalls));
     const bool onlyLabels = statement.word.empty() && statement.operands.empty();
     const bool emitsNothing = onlyLabels || statement.operands.starts_with('=') || steers(statement);
     if (statement.block == Statement::Block::Closed || emitsNothing) return keep(statement.text);
@@ -266,7 +268,7 @@ class Writer {
 
   const Program& program_;
   const bool findUndeclared_;
-  const std::set<const Statement*> recursiveCalls_;
+  const RunawayCalls runaways_;
   const bool recording_;
   std::map<std::string, std::size_t> fileNumbers_;
   // The .rept blocks around this statement with nothing between that could skip it, as their symbols'

@@ -49,7 +49,7 @@ void Program::survey(const Statement& statement, File& file) {
 bool Program::include(const std::string& name, File& from) {
   if (from.includes.contains(name)) return false;
   // clang looks in the working folder and then along -I. The library's own files come first for the library.
-  std::vector<fs::path> folders = {from.path.parent_path() == macroFolder() ? macroFolder() : ""};
+  std::vector<fs::path> folders = {isInMacroLibrary(from.path) ? macroFolder() : ""};
   folders.insert(folders.end(), includePaths_.begin(), includePaths_.end());
   folders.push_back(from.path.parent_path());
   for (const fs::path& folder : folders) {

@@ -46,6 +46,8 @@ fs::path macroFolder() {
   return folder;
 }
 
+bool isInMacroLibrary(const fs::path& file) { return file.parent_path() == macroFolder(); }
+
 std::optional<fs::path> findAbove(const fs::path& start, const fs::path& name) {
   for (fs::path folder = start; folder.has_relative_path();) {
     folder = folder.parent_path();

@@ -17,6 +17,8 @@ std::filesystem::path gcnkitRoot();
 // The folder that holds gcnkit.inc.
 std::filesystem::path macroFolder();
 
+bool isInMacroLibrary(const std::filesystem::path& file);
+
 // `name`, from the nearest folder above `start` that has it.
 std::optional<std::filesystem::path> findAbove(const std::filesystem::path& start,
                                                const std::filesystem::path& name);

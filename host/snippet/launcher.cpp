@@ -72,7 +72,7 @@ CapturedMessages::~CapturedMessages() {
 }
 
 std::string CapturedMessages::text() const {
-  std::string text(1 << 16, '\0');
+  std::string text(std::max<off_t>(lseek(file_, 0, SEEK_CUR), 0), '\0');
   text.resize(std::max<ssize_t>(pread(file_, text.data(), text.size(), 0), 0));
   return text;
 }

@@ -42,4 +42,10 @@ void writeFile(const std::string& path, std::string_view bytes) {
   if (error) throw InputError("cannot write " + llvm::toString(std::move(error)));
 }
 
+std::filesystem::path shortened(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::path near = path.lexically_relative(std::filesystem::current_path(ignored));
+  return near.empty() || *near.begin() == ".." ? path : near;
+}
+
 }  // namespace gcnkit

@@ -39,7 +39,7 @@ class PageTest(CommandTest):
     def console(self, block: str) -> None:
         """Each command must print the lines under it, where ... is any text. It fails only if they say so."""
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.M):
-            output = self.shell(command, fails=bool(re.search("error:|Failure", shown)))
+            output = self.shell(command, fails="error:" in shown)
             position = 0
             for part in re.split(r"\n|\.\.\.", shown):
                 self.assertIn(part.strip(), output[position:], command)

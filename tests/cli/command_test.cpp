@@ -16,7 +16,9 @@ class Exec : public Command {
 
 TEST_F(Command, BadUsageIsStatus2AndNamesTheCause) {
   const std::pair<const char*, const char*> cases[] = {
-      {"gcnkit", "--help"},
+      {"gcnkit", "the commands are build, check"},
+      {"gcnkit build kernel.s --arch all -o k", "is for one target"},
+      {"gcnkit exec true", "put -- before the program"},
       {"gcnkit biuld", "no command 'biuld'"},
       {"gcnkit build kernel.s -o k", "--arch"},
       {"gcnkit build kernel.s --arch gfx999 -o k", "gfx999"},
@@ -54,6 +56,40 @@ TEST_F(Command, BuildLeavesItsInputAndAnOldOutputAloneWhenItFails) {
   EXPECT_EQ(read("k.hsaco"), "old");
 }
 
+TEST_F(Command, HelpIsACommandToo) { expect("gcnkit help bind", 0, HasSubstr("Usage: gcnkit bind")); }
+
+TEST_F(Command, BuildCanThrowItsOutputsAway) {
+  expect("gcnkit build kernel.s --arch gfx900 -o /dev/null --depfile /dev/null; test -c /dev/null", 0, "");
+}
+
+TEST_F(Command, AKilledBuildLeavesNoFile) {
+  folder.write("killer", "#!/bin/sh\nkill -KILL $PPID\n");
+  expect(R"sh(mkdir tmp; chmod +x killer
+            ! TMPDIR=tmp GCNKIT_CLANG=./killer gcnkit build kernel.s --arch gfx900 -o k
+            for try in $(seq 600); do [ -z "$(ls tmp)" ] || sleep 0.05; done; ls tmp)sh",
+         0, "", testing::_);
+}
+
+TEST_F(Command, ExecShowsTheMacrosPrintsAndFailedAssertions) {
+  folder.write("talk.s", R"(.include "gcnkit.inc"
+.kernel talk
+  .arg value, uint
+  .arg out, uint*
+.body
+  keep_lanes lt_u32, v[local_id_x], 2
+  printf "%u of %u\n", v[local_id_x], s[value]
+  assert lt_u32, v[local_id_x], LIMIT, "lane %u", v[local_id_x]
+.end_kernel
+)");
+  const std::string launch = " --arch gfx942 -o k; gcnkit exec -- launch k talk 1";
+  expect("gcnkit build talk.s --defsym LIMIT=2" + launch, 0,
+         testing::StartsWith("0 of 42\n1 of 42\ngcnkit emulator"));
+  expect("gcnkit build talk.s --defsym LIMIT=1" + launch, 1, HasSubstr("1 of 42"),
+         HasSubstr("talk.s:8: error: lane 1 [assert]"));
+  // A host that reads the buffers itself gets each line once.
+  expect("gcnkit run talk.s --defsym LIMIT=2 value=7 out=null | grep -c ' of 7'", 0, "2\n");
+}
+
 TEST_F(Exec, GivesTheEmulatorToLinkedAndOpenedHipDespiteAnRpath) {
   expect("gcnkit exec --arch gfx900 -- launch k.hsaco mark 64", 0,
          "gcnkit emulator (gfx900): hipSuccess, 42\n");
@@ -83,7 +119,7 @@ TEST_F(Exec, BadCodeObjectsGetAMessageAndTheProgramsOwnStatus) {
   const std::string launch = "gcnkit exec --arch gfx900 -- launch ";
   expect(launch + "absent.hsaco mark 64", 3, "", HasSubstr("absent.hsaco: No such file"));
   expect("head -c 900 k.hsaco >cut; " + launch + "cut mark 64", 3, "", HasSubstr("truncated"));
-  expect(launch + "k.hsaco marc 64", 3, "", HasSubstr("no kernel is named 'marc'; it has mark, "));
+  expect(launch + "k.hsaco marc 64", 3, "", HasSubstr("has no kernel 'marc'; it has mark, "));
 }
 
 TEST_F(Exec, AKernelErrorIsStatus1ThoughTheProgramIgnoresIt) {

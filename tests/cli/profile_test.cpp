@@ -75,6 +75,13 @@ TEST_F(ProfileCommand, CountsLanesDropsAndLiveRegisters) {
   }
 }
 
+TEST_F(ProfileCommand, AFewLanesAreNotNone) {
+  expect(
+      "sed 's/x], 16/x], 1/' strided.s >one.s; gcnkit profile one.s --block 128 --dynamic-lds 512 n=0 "
+      "stride=4 out=zeros:1",
+      0, ContainsRegex("<1% [^\n]*v.wide., 3"));
+}
+
 TEST_F(ProfileCommand, NamesLinesNeverRunWithOrWithoutTheirSource) {
   const std::string arguments = " --dynamic-lds 256 n=64 stride=4 out=zeros:64";
   expect("gcnkit profile strided.s" + arguments, 0, HasSubstr("strided.s:17-18\n"));

@@ -137,6 +137,25 @@ TEST_F(RunCommand, NeedsNoClangForACodeObjectOrABundle) {
   expect("gcnkit run both --arch gfx900", 2, "", HasSubstr("both has no kernel for gfx900"));
 }
 
+TEST_F(RunCommand, RunsGenericCodeOnEachMemberOfItsFamily) {
+  // In version 6, with gfx9-generic's machine number and version 1 of its family.
+  expect("gcnkit build saxpy.s --arch gfx900 -o lone", 0, "");
+  std::string generic = read("lone");
+  generic[8] = 4;
+  generic[48] = 0x51;
+  generic[51] = 1;
+  folder.write("lone", generic);
+  folder.write("bundle", bundleOf({{"gfx9-generic", generic}}));
+  for (const std::string file : {"lone", "bundle"})
+    expect("gcnkit run " + file + " --arch all n=2 a=2 x=1,2 y=x", 0,
+           HasSubstr("\ngfx900, gfx906 on the emulator\n  x[0]  3  6"));
+}
+
+TEST_F(RunCommand, SaysWhenSomeChecksAreOff) {
+  expect(kSaxpy + "--checks bounds n=2 a=2 x=1,2 y=x", 0,
+         HasSubstr("gfx942 on the emulator (static and bounds checks only)\n"));
+}
+
 // The emulator's library stands in for ROCm's, so this tests the command's side only.
 TEST_F(RunCommand, OnACardGuardZonesCatchAStrayStore) {
   const std::string onCard = "ROCM_PATH=rocm GCNKIT_ARCH=gfx906 gcnkit run --device gpu ";
@@ -174,7 +193,7 @@ TEST_F(RunCommand, RefusesBadUsageBeforeItRuns) {
       {good + "--grid 65536,65536", "limit of 2^36"},
       {good + "--block 1024,2", "allows groups of up to"},
       {good + "--dynamic-lds 65537", "from 0 to 65536"},
-      {good + "--kernel axpy", "has no kernel 'axpy'; it has: saxpy"},
+      {good + "--kernel axpy", "has no kernel 'axpy'; it has saxpy"},
       {good + "--arch gfx900", "is for gfx942, not gfx900"},
       {good + "--print n", "no buffer 'n'"},
       {good + "--print 'y[2:5]'", "from 3 to 4"},

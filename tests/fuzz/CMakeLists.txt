@@ -8,7 +8,7 @@ set(parsers
   cli/disasm/*.cpp cli/eval/views.cpp cli/launch/generate.cpp cli/launch/numbers.cpp harness/npy.cpp isa/effects*.cpp
   isa/memory_access.cpp isa/parse.cpp object/advice.cpp object/bundle.cpp object/call_table.cpp object/clang_messages.cpp
   object/code_object.cpp object/descriptor.cpp object/elf_file.cpp object/instrument.cpp object/line_table.cpp
-  object/metadata.cpp object/program.cpp object/recursion.cpp object/statements.cpp snippet/*.cpp support/counts.cpp)
+  object/metadata.cpp object/program.cpp object/runaway_calls.cpp object/statements.cpp snippet/*.cpp support/counts.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/host/)
 file(GLOB parsers ${parsers})
 list(FILTER parsers EXCLUDE REGEX "/launcher\\.cpp$")

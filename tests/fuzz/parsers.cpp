@@ -33,7 +33,7 @@ void bundle(const Bytes& bytes) {
   const std::span<const std::byte> bundles = bundlesOfHostFile(bytes).value_or(bytes);
   forEachBundled(bundles, [](std::string_view id, std::span<const std::byte> object) {
     const Bytes copy(object.begin(), object.end());
-    if (findTarget(id.substr(0, id.find(':'))) != nullptr) TargetId::parse(id);
+    knownTargetId(id);
   });
   chooseBundled(bundles, {.target = &targetFor(asText(bytes))});
 }

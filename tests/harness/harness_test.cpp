@@ -54,7 +54,9 @@ TEST(Program, PrintsATableOfKernelsTargetsAndDevices) {
     EXPECT_THAT(output, ContainsRegex(fmt::format("saxpy +{} +gcnkit emulator[^\n]* passed", row)));
   }
   EXPECT_THAT(output, AllOf(Not(HasSubstr("magic_div")), Not(HasSubstr("GB/s"))));
-  EXPECT_THAT(runFaulty("MissingFeature").output, HasSubstr("not on this target: needs mfma"));
+  EXPECT_THAT(runFaulty("MissingFeature").output,
+              testing::MatchesRegex(
+                  "kernel [^\n]*\nfaulty [^\n]*not on this target: needs mfma\n0 tests passed, 1 skipped\n"));
 }
 
 TEST(Program, RefusesBadUsageWithStatus2) {
@@ -71,9 +73,21 @@ TEST(Program, RefusesBadUsageWithStatus2) {
     EXPECT_EQ(status, 2) << words;
     EXPECT_THAT(output, HasSubstr(message));
   }
-  const auto [status, output] = runFaulty("BrokenSource");
+}
+
+TEST(Program, ShowsAnAssemblersErrorOnceInTheCompilersForm) {
+  const auto [status, output] =
+      emulate("tests/harness_faulty '--gtest_filter=faulty.BrokenSource/*'", "gfx900,gfx906");
   EXPECT_EQ(status, 2);
-  EXPECT_THAT(output, ContainsRegex("faulty.s:4:.*invalid instruction"));
+  EXPECT_THAT(output, ContainsRegex("^[^:]*faulty.s:4:3: error: invalid instruction.*2 FAILED"));
+  EXPECT_EQ(output.find("error:"), output.rfind("error:"));
+}
+
+TEST(Program, TheCommandThatRepeatsATestKeepsTheEmulatorsSettings) {
+  EXPECT_THAT(
+      shell("bin/gcnkit exec --checks bounds -- tests/harness_faulty '--gtest_filter=faulty.Overrun/*'")
+          .output,
+      ContainsRegex("repeat: bin/gcnkit exec --arch [^ ]* --checks bounds .*-- tests/"));
 }
 
 TEST(Program, ShowsMismatchesWithTheirInputsAndACommandThatRepeatsThem) {
@@ -105,7 +119,7 @@ TEST(Program, NamesWhatATestGotWrong) {
            {"WideNumber", "is `uint divisor`, and the test passes a value of type ulong"},
            {"TooFewArguments", "uint shift) takes 5 arguments, and the test passes 1"},
            {"WrongGroupSize", "divide needs groups of 64, and the launch has groups of 32"},
-           {"UnknownKernel", "has no kernel 'multiply'; it has: divide"},
+           {"UnknownKernel", "has no kernel 'multiply'; it has divide"},
            {"WritePastTheEnd", "takes 2 elements from buffer[2], which has 3"},
            {"ShortReference", "has 3 elements, and its reference has 2"},
        }) {

@@ -1,4 +1,4 @@
-// Runs the instruction tests in *.cases files. docs/testing.md describes their format.
+// Runs the instruction tests in *.cases files. docs/instruction-tests.md describes their format.
 
 #include <fmt/core.h>
 

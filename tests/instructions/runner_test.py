@@ -127,7 +127,7 @@ class RunnerTest(unittest.TestCase):
         self.assertEqual(self.run_cases(text, suffix=":4").returncode, 1)
 
     def test_the_examples_in_the_docs(self):
-        page = (SOURCE / "docs/testing.md").read_text()
+        page = (SOURCE / "docs/instruction-tests.md").read_text()
         self.assert_passes(self.run_cases("".join(re.findall(r"```cases\n(.*?)```", page, re.DOTALL)), "all"))
 
 

@@ -5,8 +5,8 @@
 #include <set>
 #include <sstream>
 
+#include "check/kernel_prints.h"
 #include "harness/harness.h"
-#include "harness/print_format.h"
 #include "harness/run.h"
 #include "target/input_error.h"
 

@@ -9,6 +9,7 @@ namespace gcnkit {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -224,6 +225,32 @@ TEST(Assembler, ExplainsWhatCannotBeBuilt) {
     EXPECT_LT(error.size(), 4000);
   }
   EXPECT_EQ(errorOf([] { build("absent.s"); }), "absent.s: No such file or directory");
+}
+
+TEST(Assembler, ExplainsMistakesWithTheMacrosAtTheUsersLine) {
+  const std::string start = ".include \"gcnkit.inc\"\n.kernel k\n.vgpr x\n.body\n";
+  EXPECT_THAT(buildError(".kernel k\n.body"),
+              AllOf(StartsWith("k.s:1:1: error: .kernel is a macro"), Not(HasSubstr("k.s:2"))));
+  EXPECT_THAT(buildError(start), StartsWith("k.s:2: error: the kernel 'k' has no .end_kernel\n"));
+  EXPECT_THAT(buildError(start + "v_mov_b32 v[y], 0\n.end_kernel"),
+              AllOf(StartsWith("k.s:5:"), HasSubstr("is 'y' spelt right")));
+  EXPECT_THAT(buildError(start + "add_u32 v[x], 1, v[y]\n.end_kernel"),
+              AllOf(StartsWith("k.s:5:1: error: "), HasSubstr("is 'y' spelt right"),
+                    testing::ContainsRegex("\\.inc:[0-9:]+ note: it is met here")));
+}
+
+TEST(Assembler, RefusesAChainOfMacrosOnlyIfItIsSureToRunAway) {
+  const auto chain = [](const char* before, const char* after) {
+    std::string source = ".macro m0\n.endm\n";
+    for (unsigned level = 1; level <= 12; ++level)
+      source += fmt::format(".macro m{0}\n{2}\nm{1}\nm{1}\nm{1}\nm{1}\n{3}\n.endm\n", level, level - 1,
+                            before, after);
+    return source;
+  };
+  EXPECT_THAT(buildError(chain("", "") + "m12"), HasSubstr("leads to more than 2097152 calls"));
+  EXPECT_EQ(buildError(chain("", "") + "m3"), "no error");
+  EXPECT_EQ(buildError(chain(".if 0", ".endif") + "m12"), "no error");
+  EXPECT_EQ(buildError(chain(".exitm", "") + "m12"), "no error");
 }
 
 TEST(Assembler, AlignsCodeAfterOddBytes) {

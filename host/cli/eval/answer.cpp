@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "check/check.h"
 #include "harness/hip_call.h"
-#include "harness/modules.h"
+#include "harness/module.h"
 #include "snippet/launcher.h"
 
 namespace gcnkit::cli {
@@ -174,13 +172,12 @@ bool Answer::absorb(const Answer& other) {
 
 Answer answerOf(const Probe& probe, const Devices& devices, const std::optional<Format>& format) {
   Answer answer{.unset = probe.unset(), .waveSize = probe.snippet().dialect.waveSize};
-  Module module{.codeObject = CodeObject::parse(probe.codeObject(), Probe::kKernel)};
-  checkHip(hipModuleLoadData(&module.handle, probe.codeObject().data()), "load the snippet");
-  const Launcher launcher(probe.snippet(), module.handle, Probe::kKernel);
+  const Module module(CodeObject::parse(probe.codeObject(), Probe::kKernel), !devices.emulated());
+  const Launcher launcher(probe.snippet(), module.handle(), Probe::kKernel);
   Runs runs(probe);
   const CapturedMessages messages;
   try {
-    if (!devices.emulated()) checkBeforeCard(module, module.codeObject->kernels().front(), {});
+    module.checkForCard(module.object()->kernels().front(), {});
     hipCall(runs.run(launcher), "the launch");
     fillColumns(answer, probe, runs, format.value_or(Format{}));
   } catch (const TestFailure& failure) {

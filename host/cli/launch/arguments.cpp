@@ -51,21 +51,13 @@ class Reader {
       if (texts_[index].empty()) missing.push_back(declared_[index].name);
     }
     if (!missing.empty())
-      throw InputError(fmt::format("{} is given no {}", signature(), llvm::join(missing, ", ")));
+      throw InputError(fmt::format("{} is given no {}", signatureOf(kernel_), llvm::join(missing, ", ")));
     forEach(&Reader::readValue);
     forEach(&Reader::followPointer);
     return std::move(values_);
   }
 
  private:
-  std::string signature() const {
-    std::vector<std::string> parts;
-    parts.reserve(declared_.size());
-    for (const KernelArgument& argument : declared_)
-      parts.push_back(describe(argument) + " " + argument.name);
-    return fmt::format("{}({})", kernel_.name, llvm::join(parts, ", "));
-  }
-
   std::optional<std::size_t> indexOf(std::string_view name) const {
     const auto found = std::ranges::find(declared_, name, &KernelArgument::name);
     return found == declared_.end() ? std::nullopt : std::optional(found - declared_.begin());
@@ -74,7 +66,7 @@ class Reader {
   void assign(const std::string& word) {
     const auto [name, text] = splitAssignment(word, "an argument is NAME=VALUE");
     const std::optional<std::size_t> index = indexOf(name);
-    if (!index) throw InputError(fmt::format("{} has no argument '{}'", signature(), name));
+    if (!index) throw InputError(fmt::format("{} has no argument '{}'", signatureOf(kernel_), name));
     if (!texts_[*index].empty()) throw InputError(fmt::format("{} is given twice", name));
     texts_[*index] = text;
   }

@@ -18,7 +18,7 @@ class Devices {
 
   const std::vector<TargetId>& targets() const { return targets_; }
   bool emulated() const { return emulated_; }
-  std::string name() const { return emulated_ ? "the emulator" : runtime_.devices.front().name; }
+  std::string name() const;
   const HipRuntime& runtime() const { return runtime_; }
 
   // Makes the device of targets()[index] HIP's current one.

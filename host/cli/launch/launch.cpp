@@ -1,7 +1,7 @@
 #include "cli/launch/launch.h"
 
-#include "harness/hip_call.h"
-#include "harness/modules.h"
+#include "harness/failure.h"
+#include "harness/module.h"
 #include "harness/print.h"
 #include "harness/replay.h"
 #include "harness/signature.h"
@@ -34,11 +34,8 @@ std::vector<NpyArray> download(const std::vector<ArgumentValue>& values, const A
   std::vector<NpyArray> buffers(values.size());
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (!allocations[index]) continue;
-    Allocation& allocation = *allocations[index];
-    allocation.name = values[index].name;
-    if (const std::string damage = allocation.damage(); !damage.empty())
-      throw TestFailure("the kernel wrote " + damage);
-    buffers[index] = {allocation.name, allocation.type(), values[index].array.shape,
+    const Allocation& allocation = *allocations[index];
+    buffers[index] = {values[index].name, allocation.type(), values[index].array.shape,
                       std::vector<std::byte>(allocation.bytes())};
     allocation.read(0, allocation.count(), buffers[index].bytes.data());
   }
@@ -49,12 +46,8 @@ std::vector<NpyArray> download(const std::vector<ArgumentValue>& values, const A
 
 LaunchResult Launch::runOn(std::size_t index, std::span<const BufferElement> watched) const {
   devices.select(index);
-  Module module{.codeObject = builds[index].object};
-  const Kernel& chosen = chooseKernel(*module.codeObject, kernel);
-  hipCall(hipModuleLoadData(&module.handle, module.codeObject->bytes().data()),
-          "loading " + module.codeObject->name());
-  hipFunction_t function = nullptr;
-  hipCall(hipModuleGetFunction(&function, module.handle, kernel.c_str()), "hipModuleGetFunction");
+  const Module module(builds[index].object, !devices.emulated());
+  const Kernel& chosen = chooseKernel(*module.object(), kernel);
 
   // The emulator stops a stray access itself, at its source line, which a guard zone would prevent.
   const Allocations allocations = upload(arguments, !devices.emulated());
@@ -70,8 +63,7 @@ LaunchResult Launch::runOn(std::size_t index, std::span<const BufferElement> wat
     for (const auto [argument, element] : watched) replay->watch(*allocations[argument], element);
   }
   try {
-    if (!devices.emulated()) checkBeforeCard(module, chosen, grid);
-    withPrints(module, [&] { return runToEnd(function, grid, given); });
+    module.run(chosen, grid, given);
     result.buffers = download(arguments, allocations);
   } catch (const TestFailure& failure) {
     result.failure = failure.what();

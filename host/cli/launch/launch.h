@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/builds.h"
 #include "cli/launch/arguments.h"
-#include "cli/launch/builds.h"
 #include "cli/launch/devices.h"
 #include "harness/launch.h"
 

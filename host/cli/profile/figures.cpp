@@ -6,7 +6,10 @@
 namespace gcnkit::cli {
 namespace {
 
-std::string percent(u64 part, u64 whole) { return whole == 0 ? "" : fmt::format("{}%", 100 * part / whole); }
+std::string percent(u64 part, u64 whole) {
+  if (whole == 0) return "";
+  return part != 0 && 100 * part < whole ? "<1%" : fmt::format("{}%", 100 * part / whole);
+}
 
 std::string times(u64 actual, u64 least) {
   return least == 0 ? "" : fmt::format("{:.1f}x", static_cast<double>(actual) / static_cast<double>(least));

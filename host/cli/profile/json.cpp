@@ -55,7 +55,7 @@ void writeLines(llvm::json::OStream& json, const Listing& listing) {
 std::string renderJson(const Profile& profile) {
   return jsonLine([&](llvm::json::OStream& json) {
     json.attribute("target", profile.target);
-    json.attribute("device", "the emulator");
+    json.attribute("device", profile.device);
     json.attribute("kernel", jsonText(profile.kernel));
     json.attribute("wave_size", profile.waveSize);
     json.attributeObject("totals", [&] { writeTotals(json, profile.totals); });

@@ -99,7 +99,7 @@ std::string listingTable(const Listing& listing, const Totals& kernel) {
     html +=
         totals.isNeverRun() ? R"(<tr class="never"><td>never)" : "<tr><td>" + bar(totals.allExecuted(), most);
     for (const Column& column : columns)
-      html += (column.isCostly(totals) ? R"(<td class="costly">)" : "<td>") + column.text(totals);
+      html += (column.isCostly(totals) ? R"(<td class="costly">)" : "<td>") + escaped(column.text(totals));
     html += fmt::format(R"(<td class="label">{}<td class="code">{}</td></tr>)", label, escaped(text)) + '\n';
   }
   return html + "</tbody></table>\n";

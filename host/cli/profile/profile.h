@@ -52,6 +52,7 @@ struct Listing {
 struct Profile {
   std::string kernel;
   std::string target;
+  std::string device;
   std::string launch;  // in words
   unsigned waveSize = 0;
   Totals totals;

@@ -57,8 +57,8 @@ std::string renderListing(const Listing& listing) {
 }  // namespace
 
 std::string renderText(const Profile& profile) {
-  std::string text = fmt::format("{}, wave{}, on the emulator\n", paint(stdout, Colour::Bold, profile.target),
-                                 profile.waveSize);
+  std::string text = fmt::format("{}, wave{}, on {}\n", paint(stdout, Colour::Bold, profile.target),
+                                 profile.waveSize, profile.device);
   for (const auto& [label, sentence] : summaryOf(profile))
     text += fmt::format("  {:<10} {}\n", label, sentence);
   for (const Listing& listing : profile.listings) text += renderListing(listing);

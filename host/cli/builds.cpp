@@ -1,12 +1,12 @@
-#include "cli/launch/builds.h"
+#include "cli/builds.h"
 
 #include <fmt/core.h>
 #include <llvm/Support/Parallel.h>
 
 #include <algorithm>
 
-#include "cli/device_options.h"
 #include "cli/progress.h"
+#include "object/kernel_names.h"
 #include "object/needs.h"
 #include "target/input_error.h"
 
@@ -47,22 +47,20 @@ std::vector<Build> assembleEach(const std::string& source, const std::vector<Ass
 
 std::vector<Build> findPrebuilt(const InputFile& file, std::span<const TargetId> chosen,
                                 const std::string& kernel) {
-  if (file.kind() == InputFile::Kind::CodeObject) {
-    auto object = CodeObject::parse({file.bytes().begin(), file.bytes().end()}, file.path());
-    const TargetId id = object->targetId();
-    if (isChosen(id, chosen)) return {{.target = deviceFor(id, chosen), .object = std::move(object)}};
-    throw InputError(fmt::format("{} is for {}, not {}", file.path(), id.text(), listTargets(chosen)));
-  }
   std::vector<Build> builds;
   const Progress progress("reading");
-  file.forEachBundled([&](std::string_view id, std::span<const std::byte> bytes) {
-    if (findTarget(id.substr(0, id.find(':'))) == nullptr || !isChosen(TargetId::parse(id), chosen)) return;
-    const TargetId device = deviceFor(TargetId::parse(id), chosen);
-    if (std::ranges::any_of(builds, [&](const Build& build) { return build.target.text() == device.text(); }))
-      return;
-    auto object = CodeObject::parse({bytes.begin(), bytes.end()}, fmt::format("its code for {}", id));
-    if (kernel.empty() ? !object->kernels().empty() : object->findKernel(kernel) != nullptr)
-      builds.push_back({.target = device, .object = std::move(object)});
+  file.forEachObject(chosen, [&](const HeldObject& held) {
+    for (const TargetId& target : held.targets) {
+      const TargetId device = deviceFor(target, chosen);
+      if (std::ranges::any_of(builds,
+                              [&](const Build& build) { return build.target.text() == device.text(); }))
+        continue;
+      auto object = held.parse(target);
+      // Of a lone object, chooseKernel says more.
+      if (file.kind() == InputFile::Kind::CodeObject ||
+          (kernel.empty() ? !object->kernels().empty() : object->findKernel(kernel) != nullptr))
+        builds.push_back({.target = device, .object = std::move(object)});
+    }
   });
   if (!builds.empty()) return builds;
   throw InputError(fmt::format("{} has no kernel{}{}", file.path(), kernel.empty() ? "" : " '" + kernel + "'",
@@ -70,18 +68,14 @@ std::vector<Build> findPrebuilt(const InputFile& file, std::span<const TargetId>
 }
 
 const Kernel& chooseKernel(const CodeObject& object, const std::string& name) {
-  constexpr std::size_t kMostListed = 20;
   const std::span<const Kernel> kernels = object.kernels();
   if (const Kernel* named = object.findKernel(name)) return *named;
   if (name.empty() && kernels.size() == 1) return kernels.front();
   if (kernels.empty())
     throw InputError(object.name() + " has no kernel: each needs a descriptor and metadata");
-  std::string list;
-  for (const Kernel& kernel : kernels.first(std::min(kMostListed, kernels.size()))) list += " " + kernel.name;
-  if (kernels.size() > kMostListed) list += fmt::format(" and {} more", kernels.size() - kMostListed);
-  throw InputError(
-      name.empty() ? fmt::format("{} has several kernels; choose one with --kernel:{}", object.name(), list)
-                   : fmt::format("{} has no kernel '{}'; it has:{}", object.name(), name, list));
+  if (!name.empty()) throw InputError(noSuchKernel(object, name));
+  throw InputError(fmt::format("{} has several kernels; choose one with --kernel: {}", object.name(),
+                               kernelNames(object)));
 }
 
 }  // namespace gcnkit::cli

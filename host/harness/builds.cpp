@@ -1,12 +1,13 @@
-#include "harness/modules.h"
+#include "harness/builds.h"
 
 #include <map>
 #include <mutex>
 #include <tuple>
 
-#include "harness/hip_call.h"
 #include "harness/object_cache.h"
+#include "object/elf_file.h"
 #include "object/needs.h"
+#include "support/files.h"
 #include "target/input_error.h"
 
 namespace gcnkit {
@@ -14,7 +15,7 @@ namespace {
 
 struct Build {
   std::once_flag once;
-  std::filesystem::path file;
+  std::shared_ptr<const CodeObject> object;
   std::string error;
   std::string unmetNeeds;
   std::map<int, Module> modules;  // by device
@@ -30,7 +31,9 @@ Build& build(const std::filesystem::path& source, const AssemblyOptions& options
     try {
       found.unmetNeeds = unmetNeeds(source, *options.target.target);
       if (!found.unmetNeeds.empty()) return;
-      found.file = cachedCodeObject(source, options, programPath().parent_path() / ".gcnkit-cache");
+      const std::filesystem::path file =
+          cachedCodeObject(source, options, programPath().parent_path() / ".gcnkit-cache");
+      found.object = CodeObject::parse(readFile(file, kMaxCodeObjectBytes >> 20), source);
     } catch (const std::runtime_error& error) {
       found.error = error.what();
     }
@@ -44,16 +47,12 @@ void prepareModule(const std::filesystem::path& source, const AssemblyOptions& o
   build(source, options);
 }
 
-const Module& loadModule(const std::filesystem::path& source, const AssemblyOptions& options, int device) {
+const Module& loadModule(const std::filesystem::path& source, const AssemblyOptions& options,
+                         const Platform& platform) {
   Build& built = build(source, options);
   if (!built.unmetNeeds.empty()) throw TestSkipped(built.unmetNeeds);
-  if (built.file.empty()) throw InputError(built.error);
-  Module& module = built.modules[device];
-  if (module.handle == nullptr) {
-    module.codeObject = CodeObject::read(built.file);
-    hipCall(hipModuleLoad(&module.handle, built.file.c_str()), "hipModuleLoad of " + built.file.string());
-  }
-  return module;
+  if (!built.object) throw InputError(built.error);
+  return built.modules.try_emplace(platform.device, built.object, !platform.emulated).first->second;
 }
 
 }  // namespace gcnkit

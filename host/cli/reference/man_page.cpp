@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "cli/reference.h"
+#include "cli/reference/reference.h"
 
 namespace gcnkit::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/launcher.h"
+#include "cli/bind/launcher.h"
 
 namespace gcnkit::cli {
 

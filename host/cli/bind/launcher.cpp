@@ -1,4 +1,4 @@
-#include "cli/launcher.h"
+#include "cli/bind/launcher.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>

@@ -2,7 +2,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
-#include "cli/reference.h"
+#include "cli/reference/reference.h"
 #include "target/availability.h"
 
 namespace gcnkit::cli {
