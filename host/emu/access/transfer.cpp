@@ -160,8 +160,9 @@ void Transfer::toLds(Wave& wave, const u32* offsets, u32 immediate, u64 lanes) c
   if (u64{extent.highest} + immediate + bytes > wave.lds.size()) [[unlikely]]
     return toLdsWrapping(wave, *this, offsets, immediate, lanes);
   wave.readLds = direction == isa::Direction::Load;
-  if (wave.checks != nullptr) return checks::moveLds(wave, *this, {immediate, offsets, lanes}, extent);
-  move(wave, {reinterpret_cast<u64>(wave.lds.data()) + immediate, offsets, lanes}, extent.pattern);
+  const LaneAddresses addresses{reinterpret_cast<u64>(wave.lds.data()) + immediate, offsets, lanes};
+  if (wave.checks != nullptr) return checks::moveLds(wave, *this, addresses, extent);
+  move(wave, addresses, extent.pattern);
 }
 
 }  // namespace gcnkit::emu

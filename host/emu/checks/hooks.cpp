@@ -29,39 +29,49 @@ void onSwizzledScratch(Wave& wave, const Transfer& transfer, const LaneAddresses
   onScratch(wave, transfer, own, extentOf(wave, offsets, own.lanes, transfer.bytes));
 }
 
-void moveData(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-  LdsMarks& marks = wave.checks->group.ldsMarks;
-  if (marks.mayHaveMarks(places.zones) || wave.checks->marked != nullptr)
-    return marks.move(wave, transfer, places);
-  places.move(wave, transfer);
-}
-
-LdsPlaces placesOf(const Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
-                   Extent extent) {
-  const u32 immediate = addresses.base;
-  const u32 first = extent.lowest + immediate;
-  const u32 end = extent.highest + immediate + transfer.bytes;
-  return {addresses.offsets, addresses.lanes, wave.checks->group.zones.of(first, end), immediate, first, end,
-          transfer.bytes,    extent.pattern};
-}
-
 [[gnu::noinline]] void moveAnyLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
                                   Extent extent) {
-  tellObservers(wave, transfer, Region::Lds, addresses);
   WaveChecks& checks = *wave.checks;
-  const LdsPlaces places = placesOf(wave, transfer, addresses, extent);
-  if (!checks.group.launch.enabled) return places.move(wave, transfer);
+  GroupChecks& group = checks.group;
+  const LdsPlaces places = LdsPlaces::of(wave, transfer, addresses, extent);
+  tellObservers(wave, transfer, Region::Lds, {places.immediate, places.offsets, places.lanes});
+  if (!group.launch.enabled) return transfer.move(wave, addresses, extent.pattern);
   const bool direct = checks.segment != nullptr && checks.segment->loadsToLds;
-  if (LdsRaces& races = checks.group.ldsRaces; checks.group.mayRace) {
-    if (!races.hasRoom(wave)) races.makeRoom(wave);
-    races.add(wave, checks.counts, transfer, places, direct ? kLoadQueue : kLdsQueue);
-  }
+  group.ldsRaces.add(wave, transfer, addresses, places.immediate, extent, direct ? kLoadQueue : kLdsQueue);
   if (direct) {
     checks.directLoads.add(*transfer.instruction, places, checks.counts);
   } else if (!checks.directLoads.empty()) {
     checks.directLoads.check(wave, transfer, places);
   }
-  moveData(wave, transfer, places);
+  if (checks.marked != nullptr) {
+    group.ldsMarks.moveMarks(wave, transfer, places);
+  } else if (group.ldsMarks.mayHaveMarks(places)) {
+    return (group.ldsMarks.*(wave.size == 64 ? &LdsMarks::move<64> : &LdsMarks::move<32>))(wave, transfer,
+                                                                                           addresses, extent);
+  }
+  transfer.move(wave, addresses, extent.pattern);
+}
+
+template <unsigned kSize>
+[[gnu::always_inline]] inline void moveProvedLds(Wave& wave, const Transfer& transfer,
+                                                 const LaneAddresses& addresses, Extent extent) {
+  GroupChecks& group = wave.checks->group;
+  if (Epoch* log = group.ldsRaces.logOf(wave.indexInGroup)) {
+    if (!log->hasRoom()) [[unlikely]]
+      return moveAnyLds(wave, transfer, addresses, extent);
+    log->add(wave.indexInGroup, transfer, addresses, LdsPlaces::immediateOf(wave, addresses), extent,
+             wave.file + transfer.data, kSize);
+  }
+  if (group.ldsMarks.mayHaveMarks() &&
+      group.ldsMarks.mayHaveMarks(LdsPlaces::of(wave, transfer, addresses, extent)))
+    return group.ldsMarks.move<kSize>(wave, transfer, addresses, extent);
+  transfer.move(wave, addresses, extent.pattern);
+}
+
+[[gnu::noinline]] void onAnyScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                                    Extent extent) {
+  tellObservers(wave, transfer, Region::Scratch, addresses);
+  if (wave.checks->group.launch.enabled) wave.checks->scratch.access(wave, transfer, addresses, extent);
 }
 
 [[gnu::noinline]] void onAnyScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result,
@@ -91,22 +101,16 @@ void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& address
   }
 }
 
-[[gnu::flatten]] void moveLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
-                              Extent extent) {
-  WaveChecks& checks = *wave.checks;
-  GroupChecks& group = checks.group;
-  const bool usual = checks.proof != nullptr || (checks.segment != nullptr && !checks.segment->loadsToLds &&
-                                                 checks.directLoads.empty() && !group.launch.observesGlobal);
-  if (!usual || !group.mayRace || !group.ldsRaces.hasRoom(wave)) [[unlikely]]
-    return moveAnyLds(wave, transfer, addresses, extent);
-  const LdsPlaces places = placesOf(wave, transfer, addresses, extent);
-  group.ldsRaces.add(wave, checks.counts, transfer, places, kLdsQueue);
-  moveData(wave, transfer, places);
+void moveLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
+  if (wave.checks->proof == nullptr) return moveAnyLds(wave, transfer, addresses, extent);
+  if (wave.size == 64) return moveProvedLds<64>(wave, transfer, addresses, extent);
+  moveProvedLds<32>(wave, transfer, addresses, extent);
 }
 
 void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
-  tellObservers(wave, transfer, Region::Scratch, addresses);
-  if (wave.checks->group.launch.enabled) wave.checks->scratch.access(wave, transfer, addresses, extent);
+  WaveChecks& checks = *wave.checks;
+  if (checks.proof == nullptr || !checks.scratch.tryClean(transfer, addresses, extent))
+    onAnyScratch(wave, transfer, addresses, extent);
 }
 
 void onScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result, u64 address, unsigned bytes,

@@ -8,9 +8,9 @@ namespace gcnkit::emu::checks {
 
 // Only while Wave::observesGlobal is set, which keeps the usual access free.
 void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses);
-// In these two the addresses start at 0, in LDS or in a work-item's scratch, and their base is added in 32
-// bits. The extent is that of the offsets. The first also moves the data, since it must see what is loaded.
+// This one also moves the data, since it must see what is loaded. The extent is that of the offsets.
 void moveLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
+// The addresses start at 0 in a work-item's scratch, and their base is added in 32 bits.
 void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
 // The load may run past the end of its allocation.
 void onScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result, u64 address, unsigned bytes,

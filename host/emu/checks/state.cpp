@@ -22,16 +22,15 @@ LaunchChecks::LaunchChecks(const Dispatch& dispatch)
 
 GroupChecks::GroupChecks(const Workgroup& group)
     : launch(*group.dispatch().checks),
-      zones(group.dispatch().ldsBytes),
       ldsMarks(group.dispatch().ldsBytes),
-      ldsRaces(group),
+      ldsRaces(group, group.dispatch().ldsBytes),
       group_(group) {}
 
 void GroupChecks::start() {
   mayRace = launch.enabled && group_.waveCount() > 1 && group_.dispatch().ldsBytes != 0;
   loadedMarks = false;
   ldsMarks.start();
-  if (mayRace) ldsRaces.start(group_.waveCount());
+  if (launch.enabled && group_.dispatch().ldsBytes != 0) ldsRaces.start(group_.waveCount());
 }
 
 GroupChecks::Entry GroupChecks::findEntry(const Wave& wave) const {

@@ -49,7 +49,6 @@ class GroupChecks {
   void finish();
 
   const LaunchChecks& launch;
-  const Zones zones;
   LdsMarks ldsMarks;
   LdsRaces ldsRaces;
   bool mayRace = false;
@@ -65,6 +64,8 @@ class GroupChecks {
   Entry findEntry(const Wave& wave) const;
 
   const Workgroup& group_;
+  const Block* barrierBlock_ = nullptr;  // from which a proved wave last signalled
+  Directions afterBarrier_;
   std::optional<Entry> entries_[2];  // of a wave that starts with some lanes, and with all
 };
 
@@ -87,7 +88,12 @@ struct WaveChecks {
 };
 
 inline void GroupChecks::signalled(const Wave& wave) {
-  if (wave.checks->proof == nullptr && mayRace) ldsRaces.signalled(wave);
+  const Proof* proof = wave.checks->proof;
+  if (!mayRace) return;
+  if (proof == nullptr) return ldsRaces.signalled(wave);
+  if (std::exchange(barrierBlock_, wave.next) != wave.next)
+    afterBarrier_ = proof->afterBarrier(wave.next->address);
+  ldsRaces.announce(wave.indexInGroup, afterBarrier_);
 }
 
 // Whether the access may reach LDS, scratch or, as a scalar load, the junk after arguments.

@@ -6,7 +6,7 @@
 
 #include "check/data_flow.h"
 #include "check/declarations/values.h"
-#include "check/waits/counters.h"
+#include "emu/checks/proof/barriers.h"
 #include "emu/checks/proof/mark_flow.h"
 #include "emu/lowering.h"
 
@@ -32,40 +32,6 @@ bool canBeFollowed(const Graph& graph) {
   return !graph.blocks().empty() && graph.hasAllPaths() && std::ranges::none_of(graph.decoded(), hides) &&
          std::ranges::none_of(graph.nodes(),
                               [](const Node& node) { return node.callsUnknown || node.dispatches; });
-}
-
-bool finishesLdsBeforeBarriers(const Graph& graph, const Target& target) {
-  struct State {
-    bool inFlight = false;
-    bool signalled = false;  // a split barrier
-
-    bool join(const State& other) {
-      const bool changes = other.inFlight > inFlight || other.signalled > signalled;
-      *this = {inFlight || other.inFlight, signalled || other.signalled};
-      return changes;
-    }
-  };
-  const check::Counters counters(target);
-  const check::Facts<check::Wait> waits(
-      graph, [&](const check::Decoded& decoded) { return counters.useBy(decoded).wait; });
-  const auto mayReachLds = [](const Node& node) {
-    return node.effects().memory &&
-           (node.effects().pipe == isa::Pipe::Lds || node.effects().pipe == isa::Pipe::Flat);
-  };
-  const auto signals = [](const Node& node) {
-    return node.name() == "s_barrier" || node.name().starts_with("s_barrier_signal");
-  };
-  bool finishes = true;
-  check::flowForward(
-      graph, State{},
-      [&](State& state, const Node& node) {
-        state.inFlight = (state.inFlight && waits[node][check::Counter::Lds] != 0) || mayReachLds(node);
-        if (node.name().starts_with("s_barrier_")) state.signalled = signals(node);
-      },
-      [&](const State& state, const Node& node) {
-        finishes &= !(state.inFlight && signals(node)) && !(state.signalled && mayReachLds(node));
-      });
-  return finishes;
 }
 
 // For each node that moves whole registers to or from a fixed place in scratch, the dword that it starts at.
@@ -174,8 +140,9 @@ class RegisterProof {
 };
 
 // A spill's marks are part of the proof. A scalar load is often wider than what the kernel reads of it.
-Proof listHarmlessLoads(const Graph& graph, std::span<const std::optional<u32>> spills) {
-  Proof proof;
+std::unordered_map<u64, u32> listHarmlessLoads(const Graph& graph,
+                                               std::span<const std::optional<u32>> spills) {
+  std::unordered_map<u64, u32> loads;
   std::vector<check::RegisterSet> needed(graph.blocks().size());  // at the start of each block
   for (bool changed = true; std::exchange(changed, false);) {
     for (const check::Block& block : graph.blocks() | std::views::reverse) {
@@ -189,7 +156,7 @@ Proof listHarmlessLoads(const Graph& graph, std::span<const std::optional<u32>> 
           for (unsigned dword = 0; result.isScalar() && dword < result.count; ++dword)
             harmless |= u32{!live[result.first + dword]} << dword;
           if (result.isScalar() || effects.pipe == isa::Pipe::VectorMemory)
-            proof.harmless.try_emplace(node.address, harmless).first->second &= harmless;
+            loads.try_emplace(node.address, harmless).first->second &= harmless;
         }
         for (const isa::Access& write : effects.writes) {
           if (write.isScalar() && !write.partial) live.assign(write.first, write.end(), false);
@@ -201,7 +168,7 @@ Proof listHarmlessLoads(const Graph& graph, std::span<const std::optional<u32>> 
       changed |= std::exchange(needed[block.nodes.front().block], live) != live;
     }
   }
-  return proof;
+  return loads;
 }
 
 std::optional<Proof> prove(const CodeObject& object, const Kernel& kernel, const Setting& setting,
@@ -217,7 +184,7 @@ std::optional<Proof> prove(const CodeObject& object, const Kernel& kernel, const
   } catch (const Refusal&) {
     return std::nullopt;
   }
-  return listHarmlessLoads(graph, spills);
+  return Proof{listHarmlessLoads(graph, spills), listEpochs(graph)};
 }
 
 }  // namespace

@@ -16,12 +16,23 @@ struct Setting;
 
 namespace gcnkit::emu::checks {
 
+// What a wave may do to LDS.
+struct Directions {
+  bool loads = false;
+  bool stores = false;
+  bool updates = false;
+};
+
 // That a kernel needs no guards until it loads a mark: no mark that its registers start with can be reported,
 // or reach LDS, and no access to LDS is in flight at a barrier.
 struct Proof {
   // For the address of a load, a bit for each dword of its result whose marks do no harm.
   std::unordered_map<u64, u32> harmless;
+  // For the address of each barrier's signal, what may happen from its wait to the next.
+  std::map<u64, Directions> epochs;
 
+  // Of the first signal from this address on.
+  Directions afterBarrier(u64 address) const { return epochs.lower_bound(address)->second; }
   u32 harmlessDwords(const isa::Instruction& load) const {
     const auto found = harmless.find(load.address);
     return found != harmless.end() ? found->second : 0;

@@ -11,21 +11,11 @@ u64 bitsOf(u32 word, u32 first, u32 end) {
 
 }  // namespace
 
-void ByteSet::cover(u32 firstWord, u32 endWord) {
+void ByteSet::widen(u32 firstWord, u32 endWord) {
   if (words_.empty()) firstWord_ = firstWord;
   if (firstWord < firstWord_) words_.insert(words_.begin(), firstWord_ - firstWord, 0);
   firstWord_ = std::min(firstWord, firstWord_);
   if (endWord > this->endWord()) words_.resize(endWord - firstWord_);
-}
-
-void ByteSet::add(u32 first, u32 end) {
-  cover(first / 64, (end + 63) / 64);
-  for (u32 word = first / 64; word * 64 < end; ++word) words_[word - firstWord_] |= bitsOf(word, first, end);
-}
-
-void ByteSet::addWord(u32 index, u64 bits) {
-  cover(index, index + 1);
-  words_[index - firstWord_] |= bits;
 }
 
 void ByteSet::add(const LdsPlaces& places) {

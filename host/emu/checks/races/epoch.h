@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "emu/checks/counts.h"
-#include "emu/checks/races/byte_set.h"
+#include "emu/checks/races/canvas.h"
 
 namespace gcnkit::emu::checks {
 
@@ -44,7 +44,7 @@ class Contest {
 struct Actor {
   const isa::Instruction* instruction;
   const isa::Instruction* outranBarrier = nullptr;  // which the wave signalled with the access unfinished
-  u64 time;                                         // among the workgroup's accesses
+  u64 time;                                         // among the epoch's accesses
   u8 wave;
   isa::Direction direction;
   bool returns;  // an atomic's old value
@@ -55,19 +55,33 @@ struct Actor {
   bool reads() const { return direction == isa::Direction::Load || returns; }
 };
 
-struct LoggedAccess {
+// One cache line, laid out to be written with few instructions.
+struct alignas(64) LoggedAccess {
+  Transfer transfer;
+  u64 lanes;
+  u32 lowest;
+  u32 highest;
+  u32 immediate;
+  u32 offsetsRow;  // if they are scattered
+  u32 dataRow;     // of a store
+  Pattern pattern;
+  u8 wave;
+  bool counted;  // it has a Flight. A proved wave's accesses need none, as they finish in their epoch
+
+  u32 first() const { return lowest + immediate; }
+  u32 end() const { return highest + immediate + transfer.bytes; }
+};
+
+// An access that may be in flight at a barrier.
+struct Flight {
   Actor actor;
-  LdsPlaces places;  // without its offsets
-  i64 number;        // in its queue
-  u32 offsetsRow;    // if they are scattered
-  u32 dataRow;       // of a store
+  i64 number;  // in its queue
 };
 
 // One or more accesses by one instruction of one wave. The actor has the time of the first.
 struct Footprint {
   Actor actor;
   u64 lastTime;
-  u64 zones = 0;
   bool uniform = true;  // the lanes of each access share one address
   ByteSet bytes{};
 };
@@ -75,25 +89,48 @@ struct Footprint {
 // The accesses to LDS from one barrier to the next, which nothing but a flag can put in order.
 class Epoch {
  public:
+  // The time of all that is carried over from an earlier epoch.
+  static constexpr u64 kEarlier = 1;
+
   void clear();
-  bool hasRoom() const { return logged_ < room_; }
+  bool hasRoom() const { return next_ < room_; }
   void grow();
   // There must be room.
-  [[gnu::always_inline]] void add(const Actor& actor, const LdsPlaces& places, i64 number, const u32* data,
-                                  unsigned waveSize) {
-    waves_ |= 1U << actor.wave;
-    zones_[actor.wave][actor.direction] |= places.zones;
-    const u32 offsetsRow = places.pattern == Pattern::Scattered ? keepOffsets(places.offsets, waveSize) : 0;
-    log_[logged_++] = {actor, places, number, offsetsRow, usedRows_};
-    for (unsigned dword = 0; actor.direction == isa::Direction::Store && dword * 4 < places.bytes; ++dword)
-      keep(data + dword * kRow, waveSize);
+  [[gnu::always_inline]] void add(unsigned wave, const Transfer& transfer, const LaneAddresses& addresses,
+                                  u32 immediate, Extent extent, const u32* data, unsigned waveSize) {
+    LoggedAccess& access = *next_++;
+    access.transfer = transfer;
+    access.lanes = addresses.lanes;
+    access.lowest = extent.lowest;
+    access.highest = extent.highest;
+    access.immediate = immediate;
+    access.pattern = extent.pattern;
+    access.wave = wave;
+    access.counted = false;
+    if (extent.pattern == Pattern::Scattered)
+      access.offsetsRow = keepOffsets(wave, addresses.offsets, waveSize);
+    if (transfer.direction != isa::Direction::Store) return;
+    access.dataRow = keep(data, waveSize);
+#pragma clang loop unroll(disable)
+    for (unsigned dword = 1; dword * 4 < transfer.bytes; ++dword) keep(data + dword * kRow, waveSize);
   }
-  void addFrom(const Epoch& other, const LoggedAccess& access, const Actor& actor, unsigned waveSize);
-  // Bounds the memory of a long epoch: the finished accesses become footprints. They must have been examined.
-  void fold(const std::array<Counts, kMaxWaves>& counts, std::span<const std::byte> lds, unsigned waveSize);
+  // Of the access just added.
+  void count(Queue queue, i64 number);
+  void addFrom(const Epoch& other, const LoggedAccess& access, const Flight& flight, unsigned waveSize);
+  // The log, as a footprint for each instruction and wave.
+  std::vector<Footprint> summarise(Canvas& canvas) const;
+  // Bounds the memory of a long epoch: that summary takes the place of the finished accesses. They must have
+  // been examined.
+  void fold(std::span<const Footprint> summary, const std::array<Counts, kMaxWaves>& counts,
+            std::span<const std::byte> lds, unsigned waveSize);
 
-  std::span<const LoggedAccess> log() const { return {log_.data(), logged_}; }
-  bool isFull() const { return logged_ >= limit_; }
+  std::span<const LoggedAccess> log() const { return {log_.data(), next_}; }
+  bool isEmpty() const { return log().empty() && folded_.empty(); }
+  bool isFull() const { return log().size() >= limit_; }
+  Flight flightOf(const LoggedAccess& access) const;
+  bool isExamined(const LoggedAccess& access) const {
+    return access.counted && flightOf(access).actor.examined;
+  }
   LdsPlaces placesOf(const LoggedAccess& access) const;
   const u32* dataOf(const LoggedAccess& access) const;
 
@@ -102,11 +139,16 @@ class Epoch {
   // LDS as it was at the last fold.
   std::span<const std::byte> foldedValues() const { return foldedValues_; }
 
-  u64 contestedZones() const;
+  // Only accesses that reach these can race.
+  u64 contestedZones(Zones zones) const;
+  // False if no two of the logged accesses in these zones conflict.
+  bool mayConflict(Zones zones, u64 contested, Canvas& canvas) const;
 
  private:
+  static constexpr u64 kFirstTime = kEarlier + 1;
   static constexpr std::size_t kBatch = 1024;
   static constexpr u32 kMostRowsOfAccess = 5;
+  static constexpr unsigned kRecentRows = 8;
 
   struct alignas(64) Row {
     Row() {}  // NOLINT(*-member-init, *-use-equals-default): it is filled at once
@@ -114,42 +156,37 @@ class Epoch {
   };
 
   void restartLog();
+  void findRoom();
 
-  u32 keep(const u32* row, unsigned waveSize) {
-    u32* to = rows_[usedRows_].lanes;
-    std::memcpy(to, row, sizeof(Row) / 2);
-    if (waveSize == kMaxLanes) std::memcpy(to + kMaxLanes / 2, row + kMaxLanes / 2, sizeof(Row) / 2);
+  [[gnu::always_inline]] u32 keep(const u32* row, unsigned waveSize) {
+    copyRow(rows_[usedRows_].lanes, row, waveSize);
     return usedRows_++;
   }
 
   // A tiled kernel makes many accesses from each address register, and they share a row.
-  [[gnu::always_inline]] u32 keepOffsets(const u32* offsets, unsigned waveSize) {
-    u32& recent = recentRows_[reinterpret_cast<u64>(offsets) / sizeof(Row) % recentRows_.size()];
+  [[gnu::always_inline]] u32 keepOffsets(unsigned wave, const u32* offsets, unsigned waveSize) {
+    u32& recent = recentRows_[wave][reinterpret_cast<u64>(offsets) / sizeof(Row) % kRecentRows];
     if (recent < usedRows_) {
-      const u32* kept = rows_[recent].lanes;
-      const auto differences = [&](unsigned first) {
-        return loadChunk(kept + first) ^ loadChunk(offsets + first);
-      };
-      const unsigned upper = waveSize - 2 * kChunkLanes;
-      if (__builtin_reduce_or(differences(0) | differences(kChunkLanes) | differences(upper) |
-                              differences(upper + kChunkLanes)) == 0)
-        return recent;
+      Chunk differences = 0;
+      for (unsigned first = 0; first < waveSize; first += kChunkLanes)
+        differences |= loadChunk(rows_[recent].lanes + first) ^ loadChunk(offsets + first);
+      if (__builtin_reduce_or(differences) == 0) return recent;
     }
     return recent = keep(offsets, waveSize);
   }
 
   std::vector<LoggedAccess> log_;
   std::vector<Row> rows_;
-  std::array<u32, 16> recentRows_{};
-  std::size_t logged_ = 0;
-  std::size_t room_ = 0;  // so many accesses are sure to fit
+  std::vector<Flight> flights_;  // beside the log
+  LoggedAccess* next_ = nullptr;
+  LoggedAccess* room_ = nullptr;  // accesses up to here are sure to fit, and are within the limit
   u32 usedRows_ = 0;
+  u64 firstTime_ = kFirstTime;  // of the log
   std::size_t limit_ = kBatch;
   std::map<FootprintKey, Footprint> folded_;
   std::vector<std::byte> foldedValues_;
-  std::vector<ByteSet> lookedUp_;  // by the folded, scattered loads of each wave; empty before a fold
-  u32 waves_ = 0;                  // a bit for each that has zones
-  std::array<ByDirection<u64>, kMaxWaves> zones_{};
+  std::vector<ByteSet> lookedUp_;  // by the folded loads of each wave; empty before a fold
+  u32 recentRows_[kMaxWaves][kRecentRows] = {};
 };
 
 }  // namespace gcnkit::emu::checks

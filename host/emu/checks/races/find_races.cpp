@@ -12,16 +12,14 @@ using isa::Direction;
 
 using WaveBytes = std::vector<ByDirection<ByteSet>>;
 
-WaveBytes bytesOfWaves(const Epoch& epoch, u64 zones) {
+ByteSet& bytesOf(WaveBytes& waves, const Actor& actor) {
+  if (actor.wave >= waves.size()) waves.resize(actor.wave + 1);
+  return waves[actor.wave][actor.direction];
+}
+
+WaveBytes foldedBytes(const Epoch& epoch) {
   WaveBytes waves;
-  const auto setOf = [&](const Actor& actor) -> ByteSet& {
-    if (actor.wave >= waves.size()) waves.resize(actor.wave + 1);
-    return waves[actor.wave][actor.direction];
-  };
-  for (const auto& [key, footprint] : epoch.folded()) setOf(footprint.actor).add(footprint.bytes);
-  for (const LoggedAccess& access : epoch.log()) {
-    if ((access.places.zones & zones) != 0) setOf(access.actor).add(epoch.placesOf(access));
-  }
+  for (const auto& [key, footprint] : epoch.folded()) bytesOf(waves, footprint.actor).add(footprint.bytes);
   return waves;
 }
 
@@ -51,8 +49,10 @@ std::vector<Footprint> footprintsOf(const Epoch& epoch) {
   std::vector<Footprint> footprints;
   for (const auto& [key, footprint] : epoch.folded()) footprints.push_back(footprint);
   for (const LoggedAccess& access : epoch.log()) {
-    footprints.push_back({access.actor, access.actor.time, access.places.zones, access.places.isUniform()});
-    footprints.back().bytes.add(epoch.placesOf(access));
+    const Actor actor = epoch.flightOf(access).actor;
+    const LdsPlaces places = epoch.placesOf(access);
+    footprints.push_back({actor, actor.time, places.isUniform()});
+    footprints.back().bytes.add(places);
   }
   return footprints;
 }
@@ -67,7 +67,7 @@ ByteSet variedBytes(const Epoch& epoch, const ByteSet& contested) {
     if (footprint.actor.direction == Direction::Store) stored.add(footprint.bytes);
   }
   for (const LoggedAccess& access : epoch.log()) {
-    if (access.actor.direction != Direction::Store) continue;
+    if (access.transfer.direction != Direction::Store) continue;
     const LdsPlaces places = epoch.placesOf(access);
     const u32* data = epoch.dataOf(access);
     // Of the lanes that share an address, only the highest counts.
@@ -125,8 +125,7 @@ class Search {
   }
 
   void compare(const Footprint& writer, const Footprint& other) {
-    if (writer.actor.wave == other.actor.wave || (writer.zones & other.zones) == 0 ||
-        (writer.actor.examined && other.actor.examined)) {
+    if (writer.actor.wave == other.actor.wave || (writer.actor.examined && other.actor.examined)) {
       return;
     }
     const std::optional<u32> address = writer.bytes.firstShared(other.bytes);
@@ -178,8 +177,18 @@ class Search {
 
 }  // namespace
 
-Verdict findRaces(const Epoch& epoch, u64 zones, LoadRoles& roles) {
-  const WaveBytes waves = bytesOfWaves(epoch, zones);
+bool anyConflict(const Epoch& epoch, std::span<const Footprint> summary) {
+  WaveBytes waves = foldedBytes(epoch);
+  for (const Footprint& footprint : summary) bytesOf(waves, footprint.actor).add(footprint.bytes);
+  return contestedBytes(waves).endWord() != 0;
+}
+
+Verdict findRaces(const Epoch& epoch, Zones zones, u64 contestedZones, LoadRoles& roles) {
+  WaveBytes waves = foldedBytes(epoch);
+  for (const LoggedAccess& access : epoch.log()) {
+    if ((zones.of(access.first(), access.end()) & contestedZones) != 0)
+      bytesOf(waves, epoch.flightOf(access).actor).add(epoch.placesOf(access));
+  }
   const ByteSet contested = contestedBytes(waves);
   if (contested.endWord() == 0) return {};
   return Search(epoch, waves, contested, roles).run();

@@ -17,7 +17,9 @@ struct Verdict {
   bool alwaysHolds = true;  // for the same accesses, in any order and with any values
 };
 
+// Whether two waves reach a byte in ways that conflict, given the summary of the epoch's log.
+bool anyConflict(const Epoch& epoch, std::span<const Footprint> summary);
 // Among the accesses that reach these zones, of which one at least is not yet examined.
-Verdict findRaces(const Epoch& epoch, u64 zones, LoadRoles& roles);
+Verdict findRaces(const Epoch& epoch, Zones zones, u64 contestedZones, LoadRoles& roles);
 
 }  // namespace gcnkit::emu::checks

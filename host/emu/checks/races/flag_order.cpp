@@ -29,8 +29,7 @@ bool FlagOrder::acquire(Clock& clock, const Footprint& reader, std::size_t write
     const Footprint& writer = footprints_[index];
     const Actor& actor = writer.actor;
     if (actor.direction == isa::Direction::Load || actor.wave == reader.actor.wave ||
-        actor.time > reader.lastTime || (writer.zones & reader.zones) == 0 ||
-        (!actor.examined && writer.lastTime <= clock[actor.wave]) ||
+        actor.time > reader.lastTime || (!actor.examined && writer.lastTime <= clock[actor.wave]) ||
         !writer.bytes.firstShared(reader.bytes)) {
       continue;
     }

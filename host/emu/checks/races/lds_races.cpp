@@ -11,6 +11,7 @@ namespace gcnkit::emu::checks {
 namespace {
 
 constexpr std::size_t kMostKnownPatterns = 4096;
+constexpr std::size_t kMostHarmlessPatterns = 1024;
 
 u64 mix(u64 hash, u64 value) {
   const auto product = static_cast<unsigned __int128>(hash ^ value) * 0x9e3779b97f4a7c15;
@@ -28,14 +29,13 @@ u64 hashOfOffsets(const LdsPlaces& places, unsigned waveSize) {
 }
 
 // It does not depend on the order of the accesses.
-u64 hashOf(const Epoch& epoch, u64 zones, unsigned waveSize) {
+u64 hashOf(const Epoch& epoch, Zones zones, u64 contested, unsigned waveSize) {
   u64 sum = 0;
   for (const LoggedAccess& access : epoch.log()) {
-    if ((access.places.zones & zones) == 0) continue;
+    if ((zones.of(access.first(), access.end()) & contested) == 0) continue;
     const LdsPlaces places = epoch.placesOf(access);
-    const Actor& actor = access.actor;
-    u64 hash =
-        mix(actor.instruction->address << 8 | actor.wave << 1 | actor.examined, u64{places.first} << 40);
+    u64 hash = mix(access.transfer.instruction->address << 8 | access.wave << 1 | epoch.isExamined(access),
+                   u64{places.first} << 40);
     if (places.pattern == Pattern::Scattered)
       hash = mix(mix(hash, places.lanes), hashOfOffsets(places, waveSize));
     sum += mix(hash, places.end);
@@ -49,17 +49,26 @@ void LdsRaces::start(unsigned waves) {
   for (Stage& stage : stages_) stage.clear();
   live_ = ~0U >> (kMaxWaves - waves);
   ahead_ = 0;
+  std::fill_n(logs_.begin(), waves, waves > 1 ? &stages_[oldest_].epoch : nullptr);
   std::fill_n(counts_.begin(), waves, nullptr);
 }
 
-void LdsRaces::makeRoom(const Wave& wave) {
-  Stage& stage = stageOf(wave.indexInGroup);
+void LdsRaces::add(const Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, u32 immediate,
+                   Extent extent, Queue queue) {
+  const unsigned index = wave.indexInGroup;
+  if (logs_[index] == nullptr) return;
+  Stage& stage = stageOf(index);
   if (stage.epoch.isFull()) fold(stage, wave);
   if (!stage.epoch.hasRoom()) stage.epoch.grow();
+  stage.epoch.add(index, transfer, addresses, immediate, extent, wave.file + transfer.data, wave.size);
+  if (wave.checks->proof != nullptr) return;
+  stage.hasDirectLoads |= queue == kLoadQueue;
+  stage.epoch.count(queue, wave.checks->counts.issued[queue]);
 }
 
 void LdsRaces::fold(Stage& stage, const Wave& wave) {
-  examine(stage.epoch);
+  const std::vector<Footprint> summary = stage.epoch.summarise(canvas_);
+  if (anyConflict(stage.epoch, summary)) examine(stage.epoch);
   std::array<Counts, kMaxWaves> counts;
   for (unsigned index = 0; index < group_.waveCount(); ++index) {
     if ((stage.signalled >> index & 1) != 0) {
@@ -70,7 +79,7 @@ void LdsRaces::fold(Stage& stage, const Wave& wave) {
       std::ranges::fill(counts[index].landed, std::numeric_limits<i64>::max());
     }
   }
-  stage.epoch.fold(counts, wave.lds, wave.size);
+  stage.epoch.fold(summary, counts, wave.lds, wave.size);
 }
 
 void LdsRaces::signalled(const Wave& wave) {
@@ -93,7 +102,7 @@ void LdsRaces::finish() {
 void LdsRaces::closeOldest() {
   Stage& stage = stages_[oldest_];
   oldest_ ^= 1;
-  ahead_ = 0;
+  const u32 lagging = live_ & ~std::exchange(ahead_, 0);
   examine(stage.epoch);
   bool mayBeUnfinished = stage.hasDirectLoads;
   forEachLane(stage.signalled, [&](unsigned wave) {
@@ -101,35 +110,51 @@ void LdsRaces::closeOldest() {
                        stage.signals[wave].counts.isPending(kLdsQueue, counts_[wave]->issued[kLdsQueue]);
   });
   if (mayBeUnfinished) carryUnfinished(stage, stages_[oldest_]);
+  const auto allWill = [&](u32 waves) { return (live_ & ~waves) == 0; };
+  if (stages_[oldest_].epoch.isEmpty() && (allWill(stage.willOnlyLoad) || allWill(stage.willOnlyUpdate))) {
+    std::fill_n(logs_.begin(), group_.waveCount(), nullptr);
+  } else if (lagging != 0) {
+    std::fill_n(logs_.begin(), group_.waveCount(), &stages_[oldest_].epoch);
+  }
   stage.clear();
 }
 
 // What a wave had not finished when it signalled belongs to the next epoch too.
 void LdsRaces::carryUnfinished(const Stage& from, Stage& to) const {
   for (const LoggedAccess& access : from.epoch.log()) {
-    Actor actor = access.actor;
+    auto [actor, number] = from.epoch.flightOf(access);
     const Signal& signal = from.signals[actor.wave];
-    if ((from.signalled >> actor.wave & 1) == 0 || !signal.counts.isPending(actor.queue, access.number))
-      continue;
+    if ((from.signalled >> actor.wave & 1) == 0 || !signal.counts.isPending(actor.queue, number)) continue;
     actor.outranBarrier = signal.barrier;
-    actor.afterSignal = access.number > signal.counts.issued[actor.queue];
+    actor.afterSignal = number > signal.counts.issued[actor.queue];
     actor.examined = true;
+    actor.time = Epoch::kEarlier;
     to.hasDirectLoads |= actor.queue == kLoadQueue;
-    to.epoch.addFrom(from.epoch, access, actor, group_.dispatch().kernel.descriptor.waveSize);
+    to.epoch.addFrom(from.epoch, access, {actor, number}, group_.dispatch().kernel.descriptor.waveSize);
   }
 }
 
 void LdsRaces::examine(const Epoch& epoch) {
-  const u64 zones = epoch.contestedZones();
-  if (zones == 0) return;
+  const u64 contested = epoch.contestedZones(zones_);
+  if (contested == 0) return;
   Dispatch& dispatch = group_.dispatch();
   const bool whole = epoch.folded().empty();
-  const u64 hash = whole ? hashOf(epoch, zones, dispatch.kernel.descriptor.waveSize) : 0;
+  if (!whole && !anyConflict(epoch, epoch.summarise(canvas_))) return;
+  const u64 hash = whole ? hashOf(epoch, zones_, contested, dispatch.kernel.descriptor.waveSize) : 0;
+  if (whole) {
+    if (harmless_.empty()) harmless_.resize(kMostHarmlessPatterns);
+    u64& harmless = harmless_[hash % kMostHarmlessPatterns];
+    if (harmless == hash) return;
+    if (!known_.contains(hash) && !epoch.mayConflict(zones_, contested, canvas_)) {
+      harmless = hash;
+      return;
+    }
+  }
   if (const auto known = known_.find(hash); whole && known != known_.end()) {
     for (const Race& race : known->second) reportRace(group_, race);
     return;
   }
-  Verdict verdict = findRaces(epoch, zones, dispatch.program.loadRoles);
+  Verdict verdict = findRaces(epoch, zones_, contested, dispatch.program.loadRoles);
   for (const Race& race : verdict.races) reportRace(group_, race);
   if (known_.size() == kMostKnownPatterns) known_.clear();
   if (whole && verdict.alwaysHolds) known_.emplace(hash, std::move(verdict.races));

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "emu/checks/proof/proof.h"
 #include "emu/checks/races/find_races.h"
 
 namespace gcnkit::emu::checks {
@@ -10,33 +11,27 @@ namespace gcnkit::emu::checks {
 // order in which the waves ran makes no difference.
 class LdsRaces {
  public:
-  explicit LdsRaces(const Workgroup& group) : group_(group) {}
+  LdsRaces(const Workgroup& group, u32 ldsBytes) : group_(group), zones_(ldsBytes), canvas_(ldsBytes) {}
 
   void start(unsigned waves);
   void startWave(unsigned wave, const Counts& counts) { counts_[wave] = &counts; }
-  bool hasRoom(const Wave& wave) {
-    const Epoch& epoch = stageOf(wave.indexInGroup).epoch;
-    return epoch.hasRoom() && !epoch.isFull();
-  }
-  void makeRoom(const Wave& wave);
-  // There must be room. `queue` is the one in which the access waits to finish.
-  [[gnu::always_inline]] void add(const Wave& wave, const Counts& counts, const Transfer& transfer,
-                                  const LdsPlaces& places, Queue queue) {
-    const unsigned index = wave.indexInGroup;
-    Stage& stage = stageOf(index);
-    if (queue == kLoadQueue) stage.hasDirectLoads = true;
-    stage.epoch.add({.instruction = transfer.instruction,
-                     .time = ++time_,
-                     .wave = static_cast<u8>(index),
-                     .direction = transfer.direction,
-                     .returns = transfer.returned != 0,
-                     .queue = queue},
-                    places, counts.issued[queue], wave.file + transfer.data, wave.size);
+  // Where the wave's accesses go, if they need logging. A proved wave may add them itself while there is
+  // room.
+  Epoch* logOf(unsigned wave) const { return logs_[wave]; }
+  // `queue` is the one in which the access waits to finish.
+  void add(const Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, u32 immediate,
+           Extent extent, Queue queue);
+  // In place of signalled(), for a proved wave: what it may do in the epoch after the barrier.
+  void announce(unsigned wave, Directions next) {
+    Stage& stage = stageOf(wave);
+    stage.willOnlyLoad |= u32{!next.stores && !next.updates} << wave;
+    stage.willOnlyUpdate |= u32{!next.stores && !next.loads} << wave;
   }
   void signalled(const Wave& wave);
   void passedBarrier(unsigned wave) {
     if ((ahead_ >> wave & 1) != 0) closeOldest();
     ahead_ |= 1U << wave;
+    logs_[wave] = &stages_[oldest_ ^ 1].epoch;
     if ((live_ & ~ahead_) == 0) closeOldest();
   }
   void ended(unsigned wave);
@@ -50,13 +45,16 @@ class LdsRaces {
   };
   struct Stage {
     Epoch epoch;
+    // A bit for each wave.
     u32 signalled = 0;
+    u32 willOnlyLoad = 0;
+    u32 willOnlyUpdate = 0;
     bool hasDirectLoads = false;
     std::array<Signal, kMaxWaves> signals;
 
     void clear() {
       epoch.clear();
-      signalled = 0;
+      signalled = willOnlyLoad = willOnlyUpdate = 0;
       hasDirectLoads = false;
     }
   };
@@ -68,6 +66,8 @@ class LdsRaces {
   void examine(const Epoch& epoch);
 
   const Workgroup& group_;
+  Zones zones_;
+  Canvas canvas_;
   // With split barriers, some waves may be in the next epoch while others have signalled but not yet waited.
   std::array<Stage, 2> stages_;
   unsigned oldest_ = 0;
@@ -75,9 +75,10 @@ class LdsRaces {
   u32 live_ = 0;
   u32 ahead_ = 0;
   std::array<const Counts*, kMaxWaves> counts_{};  // of the live waves that have started
-  u64 time_ = 0;
+  std::array<Epoch*, kMaxWaves> logs_{};
   // Loops and workgroups repeat their accesses, so each pattern is examined once. The key is its hash.
   std::unordered_map<u64, std::vector<Race>> known_;
+  std::vector<u64> harmless_;  // the hashes of those with no conflict at all, each in the place that it picks
 };
 
 }  // namespace gcnkit::emu::checks

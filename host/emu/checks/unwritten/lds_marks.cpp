@@ -17,28 +17,38 @@ using Halves = u16 __attribute__((ext_vector_type(2 * kChunkLanes)));
 // Zero in each half that is as LDS starts.
 Halves besidesJunk(Chunk data) { return bitCast<Halves>(data ^ kJunk); }
 
-template <unsigned kSize>
-bool isAligned(const LdsPlaces& places) {
-  const u32 low = places.bytes == sizeof(u16) ? 1 : 3;
-  if (places.pattern != Pattern::Scattered) return (places.first & low) == 0;
-  u64 misaligned = 0;
-  for (unsigned first = 0; first < kSize; first += kChunkLanes)
-    misaligned |= lanesOf(((loadChunk(places.offsets + first) + places.immediate) & low) != 0, first);
-  return (misaligned & places.lanes) == 0;
+u64 lanesWithJunk(Halves besides, unsigned first) {
+  const auto dwords = bitCast<Chunk>(besides);
+  return lanesOf(((dwords & 0xffff) == 0) | ((dwords & 0xffff0000) == 0), first);
 }
 
 template <unsigned kSize>
-bool looksLikeJunk(const u32* rows, const LdsPlaces& places) {
-  u64 lanes = 0;
-  for (unsigned first = 0; first < kSize; first += kChunkLanes) {
-    const Chunk data = loadChunk(rows + first);
-    Halves least = besidesJunk(places.bytes == sizeof(u16) ? data << 16 | (data & 0xffff) : data);
-#pragma clang loop unroll(disable)
-    for (unsigned dword = 1; dword < places.bytes / sizeof(u32); ++dword)
-      least = __builtin_elementwise_min(least, besidesJunk(loadChunk(rows + dword * kRow + first)));
-    lanes |= lanesOf(bitCast<Chunk>(least == 0) != 0, first);
+bool isAligned(const LaneAddresses& addresses, Extent extent, unsigned bytes) {
+  const u32 low = bytes == sizeof(u16) ? 1 : 3;
+  u64 misaligned = 0;
+  for (unsigned first = 0; extent.pattern == Pattern::Scattered && first < kSize; first += kChunkLanes)
+    misaligned |= lanesOf((loadChunk(addresses.offsets + first) & low) != 0, first);
+  return ((misaligned & addresses.lanes) | ((addresses.base | extent.lowest) & low)) == 0;
+}
+
+template <unsigned kSize>
+bool looksLikeJunk(const u32* rows, unsigned bytes, u64 lanes) {
+  constexpr unsigned kChunks = kSize / kChunkLanes;
+  Halves least[kChunks];
+  for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
+    const Chunk data = loadChunk(rows + chunk * kChunkLanes);
+    least[chunk] = besidesJunk(bytes == sizeof(u16) ? data << 16 | (data & 0xffff) : data);
   }
-  return (lanes & places.lanes) != 0;
+#pragma clang loop unroll(disable)
+  for (; bytes > sizeof(u32); bytes -= sizeof(u32)) {
+    rows += kRow;
+    for (unsigned chunk = 0; chunk < kChunks; ++chunk)
+      least[chunk] =
+          __builtin_elementwise_min(least[chunk], besidesJunk(loadChunk(rows + chunk * kChunkLanes)));
+  }
+  u64 junk = 0;
+  for (unsigned chunk = 0; chunk < kChunks; ++chunk) junk |= lanesWithJunk(least[chunk], chunk * kChunkLanes);
+  return (junk & lanes) != 0;
 }
 
 }  // namespace
@@ -47,16 +57,16 @@ bool looksLikeJunk(const u32* rows, const LdsPlaces& places) {
 class LdsMarks::Places final : public MarkedPlaces {
  public:
   Places(LdsMarks& lds, Wave& wave, const Transfer& transfer, const LdsPlaces& places)
-      : lds_(lds), wave_(wave), transfer_(transfer), places_(places) {}
+      : lds_(lds), wave_(wave), transfer_(transfer), places_(places), zones_(lds.zones_.of(places)) {}
 
   std::optional<Origin> load(MarkRows& rows) override {
-    forEachLane(lds_.stored_ & places_.zones, [&](unsigned zone) {
+    forEachLane(lds_.stored_ & zones_, [&](unsigned zone) {
       const u32 first = zone * lds_.zones_.bytes();
       if (!lds_.hasMarks(first, std::min(first + lds_.zones_.bytes(), lds_.size_)))
         lds_.marked_ &= ~(u64{1} << zone);
     });
-    lds_.stored_ &= ~places_.zones;
-    if ((lds_.marked_ & places_.zones) == 0) return std::nullopt;
+    lds_.stored_ &= ~zones_;
+    if ((lds_.marked_ & zones_) == 0) return std::nullopt;
     if (places_.pattern != Pattern::Scattered && !lds_.hasMarks(places_.first, places_.end))
       return std::nullopt;
 
@@ -74,7 +84,7 @@ class LdsMarks::Places final : public MarkedPlaces {
   }
 
   void store(const MarkRows* rows, const Origin& origin) override {
-    lds_.stored_ |= places_.zones;
+    lds_.stored_ |= zones_;
     if (rows == nullptr && places_.pattern != Pattern::Scattered) {
       std::fill(&lds_.bits_[places_.first], &lds_.bits_[places_.end], 0);
       return;
@@ -84,7 +94,7 @@ class LdsMarks::Places final : public MarkedPlaces {
       std::fill_n(spare.file + kTemporaryRows, slots(), 0);
     } else {
       std::copy_n(rows->bits, slots(), spare.file + kTemporaryRows);
-      lds_.marked_ |= places_.zones;
+      lds_.marked_ |= zones_;
       noteOrigin(origin);
     }
     move(spare, Direction::Store);
@@ -122,13 +132,13 @@ class LdsMarks::Places final : public MarkedPlaces {
   Wave& wave_;
   const Transfer& transfer_;
   const LdsPlaces& places_;
+  u64 zones_;
 };
 
 void LdsMarks::start() {
-  constexpr u32 kFirstReview = 64;
   marked_ = size_ != 0 ? zones_.of(0, size_) : 0;
   spelt_ = stored_ = accesses_ = 0;
-  nextReview_ = kFirstReview + size_ / sizeof(Chunk);
+  nextReview_ = size_ / (2 * sizeof(Chunk));
   origins_.clear();
 }
 
@@ -144,7 +154,7 @@ bool LdsMarks::hasMarks(u32 first, u32 end) const {
   forEachLane(zones & marked_ & ~spelt_, [&](unsigned zone) {
     const u32 end = std::min((zone + 1) * zones_.bytes(), size_);
     for (u32 first = zone * zones_.bytes(); first < end; first += sizeof(Chunk)) {
-      if (__builtin_reduce_min(besidesJunk(loadChunk(&wave.lds[first]))) == 0) return;
+      if (lanesWithJunk(besidesJunk(loadChunk(&wave.lds[first])), 0) != 0) return;
     }
     marked_ &= ~(u64{1} << zone);
   });
@@ -156,45 +166,58 @@ void LdsMarks::spellOut(const Wave& wave, u64 zones) {
     const u32 end = std::min((zone + 1) * zones_.bytes(), size_);
     for (u32 first = zone * zones_.bytes(); first < end; first += sizeof(Chunk)) {
       const Chunk junk = bitCast<Chunk>(besidesJunk(loadChunk(&wave.lds[first])) == 0);
-      storeChunk(&bits_[first], mayHaveMarks(u64{1} << zone) ? junk : Chunk{});
+      storeChunk(&bits_[first], (marked_ >> zone & 1) != 0 ? junk : Chunk{});
     }
   });
   spelt_ |= zones;
 }
 
 [[gnu::noinline]] void LdsMarks::moveMarks(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-  review(wave, places.zones);
-  if (!mayHaveMarks(places.zones) && wave.checks->marked == nullptr) return;
-  spellOut(wave, places.zones);
+  const u64 zones = zones_.of(places);
+  if ((zones & marked_ & ~spelt_) != 0) review(wave, zones);
+  if ((zones & marked_) == 0 && wave.checks->marked == nullptr) return;
+  spellOut(wave, zones);
   Places marked(*this, wave, transfer, places);
   transferMarks(wave, transfer, places.lanes, marked);
 }
 
-template <unsigned kSize>
-void LdsMarks::moveOfSize(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-  const u32* data = wave.file + transfer.data;
-  const bool dataTells = (marked_ & spelt_ & places.zones) == 0 && places.bytes >= sizeof(u16) &&
-                         transfer.direction != Direction::Atomic && wave.checks->marked == nullptr &&
-                         isAligned<kSize>(places);
-  if (!dataTells || transfer.direction == Direction::Store) {
-    if (!dataTells || looksLikeJunk<kSize>(data, places)) moveMarks(wave, transfer, places);
-    return places.move(wave, transfer);
-  }
-  alignas(64) u32 offsets[kMaxLanes];  // which the load may overwrite
-  copyRow(offsets, places.offsets, kSize);
-  places.move(wave, transfer);
-  if (!looksLikeJunk<kSize>(data, places)) return;
-  LdsPlaces before = places;
-  before.offsets = offsets;
-  moveMarks(wave, transfer, before);
+[[gnu::noinline]] void LdsMarks::moveWithMarks(Wave& wave, const Transfer& transfer,
+                                               const LaneAddresses& addresses, Extent extent) {
+  moveMarks(wave, transfer, LdsPlaces::of(wave, transfer, addresses, extent));
+  transfer.move(wave, addresses, extent.pattern);
 }
 
-[[gnu::noinline]] void LdsMarks::move(Wave& wave, const Transfer& transfer, const LdsPlaces& places) {
-  if (++accesses_ == nextReview_) {
-    nextReview_ *= 2;
-    review(wave, ~u64{0});
-  }
-  wave.size == 64 ? moveOfSize<64>(wave, transfer, places) : moveOfSize<32>(wave, transfer, places);
+template <unsigned kSize>
+[[gnu::noinline, gnu::flatten]] void LdsMarks::load(Wave& wave, const Transfer& transfer,
+                                                    const LaneAddresses& addresses, Extent extent) {
+  alignas(64) u32 offsets[kMaxLanes];  // which the load may overwrite
+  copyRow(offsets, addresses.offsets, kSize);
+  transfer.mover(wave, transfer, addresses, extent.pattern);
+  if (looksLikeJunk<kSize>(wave.file + transfer.data, transfer.bytes, addresses.lanes)) [[unlikely]]
+    moveMarks(wave, transfer,
+              LdsPlaces::of(wave, transfer, {addresses.base, offsets, addresses.lanes}, extent));
+  if (accesses_ < nextReview_) return;
+  nextReview_ = 2 * accesses_;
+  review(wave, ~u64{0});
 }
+
+template <unsigned kSize>
+[[gnu::flatten]] void LdsMarks::move(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                                     Extent extent) {
+  ++accesses_;
+  const bool dataTells =
+      (spelt_ == 0 ||
+       (marked_ & spelt_ & zones_.of(LdsPlaces::of(wave, transfer, addresses, extent))) == 0) &&
+      transfer.bytes >= sizeof(u16) && isAligned<kSize>(addresses, extent, transfer.bytes);
+  if (dataTells && transfer.direction == Direction::Load)
+    return load<kSize>(wave, transfer, addresses, extent);
+  if (!dataTells || transfer.direction == Direction::Atomic ||
+      looksLikeJunk<kSize>(wave.file + transfer.data, transfer.bytes, addresses.lanes)) [[unlikely]]
+    return moveWithMarks(wave, transfer, addresses, extent);
+  transfer.move(wave, addresses, extent.pattern);
+}
+
+template void LdsMarks::move<32>(Wave&, const Transfer&, const LaneAddresses&, Extent);
+template void LdsMarks::move<64>(Wave&, const Transfer&, const LaneAddresses&, Extent);
 
 }  // namespace gcnkit::emu::checks

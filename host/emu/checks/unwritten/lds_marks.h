@@ -15,16 +15,20 @@ class LdsMarks {
   explicit LdsMarks(u32 bytes) : size_(bytes), zones_(bytes) {}
 
   void start();
-  bool mayHaveMarks(u64 zones) const { return (marked_ & zones) != 0; }
-  // Moves the data and its marks.
-  void move(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
+  bool mayHaveMarks() const { return marked_ != 0; }
+  bool mayHaveMarks(const LdsPlaces& places) const { return (marked_ & zones_.of(places)) != 0; }
+  // For any access, before its data moves.
+  void moveMarks(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
+  // The quick way, which also moves the data, for an instruction whose registers have no marks.
+  template <unsigned kSize>
+  void move(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
 
  private:
   class Places;
 
+  void moveWithMarks(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
   template <unsigned kSize>
-  void moveOfSize(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
-  void moveMarks(Wave& wave, const Transfer& transfer, const LdsPlaces& places);
+  void load(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
   void review(const Wave& wave, u64 zones);
   void spellOut(const Wave& wave, u64 zones);
   bool hasMarks(u32 first, u32 end) const;

@@ -14,6 +14,20 @@ class ScratchMarks {
       : count_(bytesOfLane / sizeof(u32)), rows_(std::make_unique_for_overwrite<Marks[]>(count_)) {}
 
   void start(u64 allLanes);
+  // All that it takes for whole dwords at one offset, if they load no marks and store none.
+  bool tryClean(const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
+    const u32 address = addresses.base + extent.lowest;
+    if (extent.lowest != extent.highest || (address | transfer.bytes) % sizeof(u32) != 0) return false;
+    Marks* row = &rows_[address / sizeof(u32)];
+    const Marks* end = row + transfer.bytes / sizeof(u32);
+#pragma clang loop unroll(disable)
+    do {
+      if ((row->lanes() & addresses.lanes) == 0) continue;
+      if (transfer.direction != isa::Direction::Store) return false;
+      row->clear(addresses.lanes);
+    } while (++row != end);
+    return true;
+  }
   void access(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent);
 
  private:

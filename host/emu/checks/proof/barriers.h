@@ -1,0 +1,13 @@
+#pragma once
+
+#include "check/graph.h"
+#include "emu/checks/proof/proof.h"
+
+namespace gcnkit::emu::checks {
+
+// On every path, and for a split barrier from its signal to its wait.
+bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target);
+// As Proof::epochs.
+std::map<u64, Directions> listEpochs(const check::Graph& graph);
+
+}  // namespace gcnkit::emu::checks
