@@ -15,6 +15,7 @@
 #include "object/source_text.h"
 #include "object/toolchain.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "target/availability.h"
 #include "target/input_error.h"
 

@@ -22,7 +22,7 @@ constexpr std::size_t kMaxShown = 20;
 // An error or warning, with the lines that belong to it.
 struct Message {
   std::string text;
-  bool hidden = false;  // it is about a line that we added
+  bool hidden = false;  // it is about a line that we added, or says nothing new
   bool last = false;    // what follows it is only its consequence
   // One from the macro library waits for the user's line that led there, and is then said of that line.
   std::string waitingWords;
@@ -67,7 +67,10 @@ class Translator {
     const bool pointed = rest_.ltrim(" ~").starts_with("^");
     std::string pointer = pointed ? takeLine().str() + '\n' : "";
     if (severity != "note" || messages_.empty()) {
-      messages_.push_back({.hidden = quote.contains(kAddedMark)});
+      // A macro that stops at an error of its own leaves its conditions open.
+      const bool echo =
+          !messages_.empty() && file == "<instantiation>" && words.starts_with("unmatched .ifs");
+      messages_.push_back({.hidden = echo || quote.contains(kAddedMark)});
     }
     Message& message = messages_.back();
 
@@ -104,8 +107,10 @@ class Translator {
       if (!statement->is(".error") && !statement->is(".warning"))
         message.libraryNote = fmt::format("{}: note: it is met here, in the macro library\n{}", place, shown);
     } else if (severity == "note" && !message.waitingWords.empty()) {
-      if (!inLibrary)
-        message.text = fmt::format("{}: {}\n{}", place, std::exchange(message.waitingWords, ""), shown);
+      if (inLibrary) return;
+      // One bad operand upsets each line of the macro that uses it.
+      if (!message.libraryNote.empty() && !blamed_.insert(statement).second) message.hidden = true;
+      message.text = fmt::format("{}: {}\n{}", place, std::exchange(message.waitingWords, ""), shown);
       return;
     }
     message.text += fmt::format("{}: {}: {}\n{}", place, severity.str(), text, shown);
@@ -158,6 +163,7 @@ class Translator {
   const Instrumented& instrumented_;
   const Program& program_;
   std::vector<Message> messages_;
+  std::set<const Statement*> blamed_;
   std::string includes_;  // clang prints them ahead of the line that they explain
 };
 

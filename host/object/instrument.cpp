@@ -7,6 +7,7 @@
 
 #include "object/call_table.h"
 #include "object/runaway_calls.h"
+#include "support/text.h"
 
 namespace gcnkit {
 namespace {
@@ -284,15 +285,6 @@ class Writer {
 
 Instrumented instrument(const Program& program, const std::filesystem::path& folder, bool findUndeclared) {
   return Writer(program, folder, findUndeclared).run();
-}
-
-std::string stringLiteral(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char letter : text) {
-    const bool plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
-    literal += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
-  }
-  return literal + '"';
 }
 
 }  // namespace gcnkit

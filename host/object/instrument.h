@@ -35,7 +35,4 @@ struct Instrumented {
 Instrumented instrument(const Program& program, const std::filesystem::path& folder,
                         bool findUndeclared = false);
 
-// As a string literal for the assembler or the C preprocessor.
-std::string stringLiteral(std::string_view text);
-
 }  // namespace gcnkit

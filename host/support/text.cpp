@@ -46,4 +46,13 @@ std::string shellWord(std::string_view text) {
   return "'" + llvm::join(llvm::split(text, '\''), "'\\''") + "'";
 }
 
+std::string stringLiteral(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char letter : text) {
+    const bool plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+    literal += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
+  }
+  return literal + '"';
+}
+
 }  // namespace gcnkit

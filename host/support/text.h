@@ -25,4 +25,7 @@ std::string indented(std::string_view text);
 // Quoted, if a shell would make anything else of it.
 std::string shellWord(std::string_view text);
 
+// As a string literal for the assembler or the C preprocessor.
+std::string stringLiteral(std::string_view text);
+
 }  // namespace gcnkit

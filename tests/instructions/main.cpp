@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "instructions/conditions.h"
 #include "instructions/device.h"
 #include "snippet/state.h"
 #include "snippet/text.h"

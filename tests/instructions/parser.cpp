@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "instructions/case.h"
+#include "instructions/conditions.h"
 #include "instructions/plan.h"
 #include "snippet/text.h"
 #include "target/input_error.h"
@@ -45,7 +46,7 @@ class Parser {
     text = rest;
     const bool wasElse = std::exchange(afterElse_, condition == "else");
     if (afterElse_) return !guardHeld_;
-    const bool holds = case_.dialect.satisfies(condition);
+    const bool holds = satisfies(case_.dialect, condition);
     guardHeld_ = guarded && (holds || (guardHeld_ && !wasElse));
     return holds;
   }
@@ -56,7 +57,7 @@ class Parser {
     std::string_view rest = line;
     const auto keyword = consume(rest, ">") ? ">" : takeName(rest);
     rest = trim(rest);
-    if (keyword == "on") return case_.dialect.satisfies(rest);
+    if (keyword == "on") return satisfies(case_.dialect, rest);
     if (keyword == "refused") return setRefusal(rest);
     // clang-format off
     if (keyword == ">") addSnippetLine(rest);

@@ -239,6 +239,14 @@ TEST(Assembler, ExplainsMistakesWithTheMacrosAtTheUsersLine) {
                     testing::ContainsRegex("\\.inc:[0-9:]+ note: it is met here")));
 }
 
+TEST(Assembler, OneMistakeInACallOfTheLibraryIsOneError) {
+  for (const char* rest :
+       {".vgpr x\n.sgprs 4, b\n.body\nbuffer_load dword, y, x, b\n.end_kernel", ".end_kernel"}) {
+    const std::string error = buildError(std::string(".include \"gcnkit.inc\"\n.kernel k\n") + rest);
+    EXPECT_THAT(error, AllOf(StartsWith("k.s:"), Not(testing::ContainsRegex("error:.*error:"))));
+  }
+}
+
 TEST(Assembler, RefusesAChainOfMacrosOnlyIfItIsSureToRunAway) {
   const auto chain = [](const char* before, const char* after) {
     std::string source = ".macro m0\n.endm\n";

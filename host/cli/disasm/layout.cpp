@@ -9,8 +9,8 @@
 #include <set>
 
 #include "object/descriptor.h"
-#include "object/instrument.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {

@@ -12,9 +12,9 @@
 #include "cli/disasm/code.h"
 #include "cli/disasm/directives.h"
 #include "object/descriptor.h"
-#include "object/instrument.h"
 #include "object/line_table.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::cli {
