@@ -10,9 +10,9 @@ target_compile_options(gcnkit_emu PRIVATE -march=${GCNKIT_MARCH} -ffp-contract=o
 # Compiled kernels include these freestanding headers, so the library carries a copy of them.
 set(host ${PROJECT_SOURCE_DIR}/host)
 file(GLOB embedded CONFIGURE_DEPENDS compiled/embedded/* ${host}/isa/scalar/*.h ${host}/isa/vector/*.h)
-foreach(name target/generation isa/atomics isa/bits isa/float_format isa/halves isa/lane_values isa/matrix_elements isa/modifiers
+foreach(name target/generation isa/atomics isa/bits isa/buffer_components isa/float_format isa/halves isa/lane_values isa/matrix_elements isa/modifiers
              isa/parts isa/signature isa/small_float isa/types emu/access/buffer_resource emu/access/scalar_address
-             emu/entry_layout)
+             emu/access/buffer_conversion emu/entry_layout)
   list(APPEND embedded ${host}/${name}.h)
 endforeach()
 set(embedder ${PROJECT_SOURCE_DIR}/tools/embed_headers.py)

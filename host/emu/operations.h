@@ -121,6 +121,12 @@ struct ScalarLoad {
   bool signExtend;
 };
 
+// A store or atomic, which is that of a vector instruction with one lane. Its data is in the transfer's rows.
+struct ScalarWrite {
+  ScalarAddress address;
+  Transfer transfer;
+};
+
 // All lanes must be active, or none. `mask` gets those of them that are in `kept`.
 struct WholeWave {
   Slot mask;
@@ -165,6 +171,21 @@ struct Product {
   unsigned blgp = 0;
 };
 
+// The wave's number in its group, and in the next slot whether the group has other waves.
+struct WavePlace {
+  Slot result;
+};
+struct Clock {
+  Slot result;  // two slots
+};
+
+// These two stop the launch with an error.
+struct Fail {};
+struct FailIfSet {
+  Slot tested;
+  u32 bits;
+};
+
 struct Fence {};
 struct Sleep {};
 struct Signal {};
@@ -173,6 +194,11 @@ struct Barrier {
 };
 struct SetMode {
   u32 mode;
+};
+// The bits of MODE in `mask` come from a register.
+struct ComputeMode {
+  Slot bits;
+  u32 mask;
 };
 struct End {};
 struct Goto {
@@ -194,9 +220,10 @@ struct Operation {
   std::variant<op::Opaque, op::Advice, op::Lanes, op::ScalarAlu, op::Broadcast, op::ImageAddress,
                op::ReadLane, op::WriteLane, op::Gather, op::Scatter, op::IndexedRows, op::IndexedScalars,
                op::GlobalAccess, op::WideAccess, op::ScratchAccess, op::LdsAccess, op::BufferAccess,
-               op::ScalarLoad, op::WholeWave, op::Transpose, op::Unpack, op::MoveDoubles, op::Product,
-               op::Fence, op::Sleep, op::Signal, op::Barrier, op::SetMode, op::End, op::Goto, op::Branch,
-               op::Jump>
+               FormattedAccess, op::ScalarLoad, op::ScalarWrite, op::WholeWave, op::Transpose, op::Unpack,
+               op::MoveDoubles, op::Product, op::WavePlace, op::Clock, op::Fail, op::FailIfSet, op::Fence,
+               op::Sleep, op::Signal, op::Barrier, op::SetMode, op::ComputeMode, op::End, op::Goto,
+               op::Branch, op::Jump>
       what;
   std::size_t step = 0;  // its place in Block::steps. It returns when it is done, unless it ends the block.
 };

@@ -4,7 +4,6 @@
 
 #include <mutex>
 
-#include "emu/access/half_load.h"
 #include "emu/checks/proof/handover.h"
 #include "emu/checks/segments.h"
 #include "emu/checks/state.h"
@@ -37,11 +36,13 @@ const isa::Instruction& Program::instructionAt(u64 address) {
 }
 
 Setting Program::settingFor(u32 mode) const {
-  return {.target = *object_.targetId().target,
+  const TargetId& id = object_.targetId();
+  return {.target = *id.target,
           .descriptor = kernel_.descriptor,
           .mode = mode,
           .imageAddress = imageAddress_,
-          .sramEcc = hasSramEcc(object_.targetId())};
+          // It is on unless the code object is built for sramecc-.
+          .sramEcc = id.target->has(Feature::Sramecc) && id.sramecc.value_or(true)};
 }
 
 void Program::lower(Block& block, u32 mode, Checking checking) {

@@ -1,5 +1,6 @@
 #include "hip/runtime.h"
 
+#include "emu/compiled/engines.h"
 #include "hip/environment.h"
 #include "hip/queries.h"
 #include "target/input_error.h"
@@ -13,6 +14,7 @@ Runtime* makeRuntime() {
   auto made = std::make_unique<Runtime>();
   try {
     made->settings = settingsFromEnvironment();
+    emu::prepareEngine(made->settings);
     made->trace = traceFromEnvironment();
     for (const TargetId& id : targetsFromEnvironment()) made->gpus.emplace_back(made->gpus.size(), id);
   } catch (const InputError& error) {

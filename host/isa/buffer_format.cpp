@@ -11,9 +11,13 @@ constexpr u8 kWhole = 0b10110000;
 constexpr u8 kAny = kFixed | kFloat;
 
 struct Layout {
-  std::array<u8, 4> bits;
+  u8 bits[4];
   u8 numerics;
   u8 numericsFromGfx11 = numerics;
+
+  BufferFormat of(unsigned numeric) const {
+    return {{bits[0], bits[1], bits[2], bits[3]}, static_cast<Numeric>(numeric)};
+  }
 };
 
 // gfx8 and gfx9 number these from 1. Later generations number each pair of a layout and a Numeric in turn.
@@ -29,14 +33,14 @@ constexpr Layout kLayouts[] = {
 
 BufferFormat splitFormat(u32 layout, u32 numeric) {
   if (layout - 1 >= std::size(kLayouts) || (kLayouts[layout - 1].numerics >> numeric & 1) == 0) return {};
-  return {kLayouts[layout - 1].bits, static_cast<Numeric>(numeric)};
+  return kLayouts[layout - 1].of(numeric);
 }
 
 BufferFormat unifiedFormat(Generation generation, u32 code) {
   for (const Layout& layout : kLayouts) {
     u32 numerics = generation >= Generation::Gfx11 ? layout.numericsFromGfx11 : layout.numerics;
     for (; numerics != 0; numerics &= numerics - 1) {
-      if (--code == 0) return {layout.bits, static_cast<Numeric>(__builtin_ctz(numerics))};
+      if (--code == 0) return layout.of(__builtin_ctz(numerics));
     }
   }
   return {};

@@ -1,4 +1,4 @@
-add_executable(engines_test engines_test.cpp cache_test.cpp)
+add_executable(engines_test engines_test.cpp cache_test.cpp rounding_test.cpp)
 target_compile_options(engines_test PRIVATE -O0)
 target_include_directories(engines_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(engines_test PRIVATE GTest::gmock_main gcnkit_emu)

@@ -175,6 +175,77 @@ s_endpgm)");
   expectAgreement(twins, 1, 1);
 }
 
+// No operand is a NaN or an infinity. The first word gives MODE's rounding and denormal fields.
+TEST_P(Compiled, RoundsInEveryMode) {
+  Twins twins(R"(s_load_dword s6, s[4:5], 0
+v_lshlrev_b32 v1, 4, v0
+global_load_dwordx4 v[2:5], v1, s[4:5]
+s_waitcnt vmcnt(0) lgkmcnt(0)
+.irp v, v2, v3, v4, v5
+v_and_b32 \v, 0xbfffbfff, \v
+.endr
+s_setreg_b32 hwreg(HW_REG_MODE, 0, 8), s6
+.macro keep instruction:vararg
+\instruction
+v_add_u32 v1, 1024, v1
+global_store_dwordx2 v1, v[6:7], s[4:5]
+.endm
+keep v_add_f64 v[6:7], v[2:3], -v[4:5]
+keep v_mul_f64 v[6:7], -v[2:3], v[4:5]
+keep v_fma_f64 v[6:7], v[2:3], v[4:5], -v[2:3]
+keep v_ldexp_f64 v[6:7], v[2:3], -16
+keep v_trig_preop_f64 v[6:7], v[2:3], v4
+keep v_fract_f64 v[6:7], v[2:3]
+keep v_cvt_f32_f64 v6, v[2:3]
+.irp name, sub_f32, add_f16, mul_f16, pk_add_f16
+keep v_\name v6, v2, v3
+.endr
+.irp name, fma_f32, fma_f16, fma_mixlo_f16, div_fmas_f32
+keep v_\name v6, v2, -v3, v4
+.endr
+.irp name, cvt_f16_f32, cvt_f32_i32, cvt_f32_u32, cvt_f16_i16, fract_f32
+keep v_\name v6, v2
+.endr
+s_endpgm)");
+  for (const u32 mode : {0xf5, 0xfa, 0xff, 0xf6}) expectAgreement(twins, 1, 64, {mode});
+}
+
+// The first word is the resource's last. Floats are left to the instruction tests, since these words hold
+// NaNs.
+TEST_P(Compiled, ConvertsEveryFormat) {
+  Twins twins(R"(s_load_dword s11, s[4:5], 0
+s_mov_b32 s8, s4
+s_or_b32 s9, s5, 16 << 16
+s_movk_i32 s10, 190
+s_waitcnt lgkmcnt(0)
+v_lshlrev_b32 v1, 4, v0
+buffer_load_format_xyzw v[2:5], v0, s[8:11], 0 idxen
+buffer_load_format_d16_xyz v[6:7], v0, s[8:11], 0 idxen
+global_store_dwordx4 v1, v[2:5], s[4:5] offset:1024
+global_store_dwordx2 v1, v[6:7], s[4:5] offset:2048
+v_add_u32 v0, 128, v0
+buffer_store_format_xyz v[3:5], v0, s[8:11], 0 idxen
+s_endpgm)");
+  for (const u32 layout : {1, 2, 3, 5, 6, 7, 8, 9, 10, 12}) {
+    for (const u32 numeric : {0, 1, 4, 5}) {
+      for (const u32 selects : {07654, 04167})
+        expectAgreement(twins, 1, 63, {layout << 15 | numeric << 12 | selects});
+    }
+  }
+}
+
+TEST_P(Compiled, CountsInstructionsOnTheClock) {
+  Twins twins(R"(s_movk_i32 s8, 1000
+again: s_sub_u32 s8, s8, 1
+s_cbranch_scc0 again
+s_memtime s[6:7]
+s_waitcnt lgkmcnt(0)
+s_store_dwordx2 s[6:7], s[4:5], 0
+s_endpgm)");
+  expectAgreement(twins, 1, 64);
+  EXPECT_EQ(twins.compiled.words[0], 4 + 2 * 1001 + 1);
+}
+
 // Only one lane wins each round.
 TEST_P(Compiled, RetriesACompareAndSwap) {
   Twins twins(R"(global_load_dword v3, v1, s[4:5]
@@ -211,6 +282,11 @@ global_store_dword v1, v0, s[4:5] offset:8
 s_endpgm)",
                   10'000, 64, Outcome::BadAddress,
                   "k.s:10: error: lane 62 of global_store_dword is out of bounds");
+}
+
+TEST_P(Compiled, ReportsATrapInALateGroup) {
+  expectSameFault("s_cmp_lt_u32 s2, 9000\ns_cbranch_scc1 done\ns_trap 2\ndone: s_endpgm", 9001, 64,
+                  Outcome::Trap, "k.s:10: error: `s_trap 2` aborts the kernel");
 }
 
 TEST_P(Compiled, ReportsALoopThatRunsOffABuffer) {
@@ -337,15 +413,15 @@ TEST_F(Fallback, InterpretsAHugeKernel) {
   EXPECT_THAT(reportOf(runOn(Engine::Native, rig, 1, 1)), HasSubstr("it has over 20000 instructions"));
 }
 
-TEST_F(Fallback, TheCardLeavesTheClockToTheInterpreterAndItsStoresDoNotCountTwice) {
-  Rig rig("v_mov_b32 v2, 1\nglobal_atomic_add v1, v2, s[4:5]\ns_memtime s[6:7]\ns_endpgm");
+TEST_F(Fallback, TheCardLeavesAJoinToTheInterpreterAndItsStoresDoNotCountTwice) {
+  Rig rig("v_mov_b32 v2, 1\nglobal_atomic_add v1, v2, s[4:5]\ns_mov_b32 s7, 0\ns_cbranch_join s7\ns_endpgm");
   const LaunchResult result = runOn(Engine::Cuda, rig, 1, 1);
   if (!hasCard()) {
     EXPECT_EQ(result.outcome, Outcome::BadLaunch);
     EXPECT_THAT(reportOf(result), HasSubstr("the cuda engine cannot run k: "));
     return;
   }
-  EXPECT_THAT(reportOf(result), HasSubstr("k.s:10: note: k runs on the interpreter"));
+  EXPECT_THAT(reportOf(result), HasSubstr("k.s:11: note: k runs on the interpreter"));
   EXPECT_EQ(rig.words[0], 1);
 }
 

@@ -9,6 +9,7 @@
 #include "emu/access/scratch.h"
 #include "emu/checks/hooks.h"
 #include "emu/fault.h"
+#include "isa/buffer_format.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -130,6 +131,27 @@ void BufferAddress::run(Wave& wave, const Transfer& transfer) const {
     return transfer.toScratch(wave, buffer.base + skipped, offsets, immediate, lanes);
   }
   runGeneral(wave, *this, transfer);
+}
+
+void FormattedAccess::operator()(Wave& wave) const {
+  if (wave.exec() == 0) return;
+  const u32* resource = wave.file + address.resource;
+  const bool loads = raw.direction == isa::Direction::Load;
+  const BufferConversion<kRow> conversion(use, resource, address.generation, wave.size, [&](u32 code) {
+    return isa::formatOfResource(address.generation, code);
+  });
+  if (!conversion.isAllowed(loads)) {
+    fail(wave, *raw.instruction, Outcome::BadInstruction, "format",
+         fmt::format("{} cannot use the format that {} gives", raw.instruction->mnemonic,
+                     use.typed ? "it" : fmt::format("its resource's last dword, {:#010x},", resource[3])));
+  }
+  if (!loads) conversion.store(wave.file + raw.data, wave.file + values);
+  if (conversion.bytes() != 0) {
+    address.run(wave, raw.withBytes(conversion.bytes()));
+  } else if (wave.checks != nullptr) {
+    checks::onResource(wave, *raw.instruction, resource);
+  }
+  if (loads) conversion.load(wave.file + values, wave.file + raw.data);
 }
 
 }  // namespace gcnkit::emu

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "emu/access/buffer_conversion.h"
 #include "emu/access/transfer.h"
-#include "isa/buffer_format.h"
 
 namespace gcnkit::emu {
 
@@ -23,13 +23,8 @@ struct BufferAddress {
 struct FormattedAccess {
   BufferAddress address;
   Transfer raw;  // between memory and four temporary rows
-  Slot registers;
-  Slot converted;  // four more, for a component each
-  u8 components;
-  isa::Half half;  // that the first component takes, in a d16 access
-  bool packed;     // d16 components share registers
-  bool typed;      // the format is the instruction's
-  isa::BufferFormat format;
+  Slot values;   // the registers that are stored, or four more temporary rows for a load
+  FormatUse use;
 
   void operator()(Wave& wave) const;
 };

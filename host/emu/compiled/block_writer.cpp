@@ -17,14 +17,15 @@ std::string words(const std::vector<std::string>& dwords) {
   return fmt::format("Words<{}>{{{}}}", dwords.size(), fmt::join(dwords, ", "));
 }
 
-std::string call(const isa::Definition& function, const std::vector<std::string>& arguments) {
+std::string call(const isa::Definition& function, const std::vector<std::string>& arguments,
+                 std::string_view applier = "apply") {
   const isa::ValueType result = function.signature.result;
   const auto named = [&](std::string_view part) {
     return function.name.find(part) != std::string_view::npos;
   };
   const bool multiplies =
       result.number <= isa::Number::Signed && result.dwords() == 1 && (named("_mul_") || named("_mad_"));
-  return fmt::format("{}(apply<isa::{}>({}))", multiplies ? "product" : "", function.name,
+  return fmt::format("{}({}<isa::{}>({}))", multiplies ? "product" : "", applier, function.name,
                      fmt::join(arguments, ", "));
 }
 
@@ -178,7 +179,8 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
   std::vector<std::string> arguments(signature.count);
   for (unsigned index = 0; index < signature.count; ++index)
     arguments[index] = argument(function, index, operands.arguments[index], mask);
-  const std::string result = define("auto", call(function, arguments));
+  const std::string result = define(
+      "auto", call(function, arguments, applierFor(isIntegerWork(function) ? HostFloatMode{} : lanes.mode)));
 
   for (unsigned dword = 0; dword < signature.result.dwords(); ++dword) {
     const Slot row = operands.result + dword * kRow;

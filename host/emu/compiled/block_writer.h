@@ -35,6 +35,8 @@ class BlockWriter {
   // For a loop that holds this many values at once.
   virtual std::string loopPragma(unsigned values) = 0;
   virtual std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) = 0;
+  // What calls a definition that needs this mode.
+  virtual std::string applierFor(HostFloatMode) { return "apply"; }
   // All earlier operations have taken effect.
   virtual std::string other(const Operation& operation, const LoweredInstruction& at) = 0;
 

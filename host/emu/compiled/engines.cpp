@@ -37,6 +37,10 @@ void noteFallback(Dispatch& dispatch, Engine engine, const Untranslatable& why) 
 
 }  // namespace
 
+void prepareEngine(const Settings& settings) {
+  if (settings.engine == Engine::Cuda && !settings.instrumented()) cuda::prepareCard();
+}
+
 Engines::Engines() = default;
 Engines::~Engines() = default;
 

@@ -19,6 +19,9 @@ namespace cuda {
 class CardKernel;
 }
 
+// Starts what the engine will need, while the program goes on.
+void prepareEngine(const Settings& settings);
+
 // What has been compiled of one kernel, and the choice of what runs each launch.
 class Engines {
  public:

@@ -28,8 +28,9 @@ Functions parts() {
       LANES(flushDenormals<f64, u64>), LANES(clampOutput<f16, u32>), LANES(clampOutput<f32, u32>),
       LANES(clampOutput<f32, u64>), LANES(clampOutput<f64, u64>), LANES(scaleOutput<f16>), LANES(scaleOutput<f32>),
       LANES(scaleOutput<f64>), LANES(laneTimes), LANES(addressedLane), LANES(laneInRow), LANES(laneInRowByNibbles),
+      LANES(targetInLds), LANES(dataInLds),
       SCALARS(copyScalar), SCALARS(copyScalarPair), SCALARS(maskedScalar), SCALARS(hasNoLanes),
-      SCALARS(lanesIfBitSet), SCALARS(writeField),
+      SCALARS(lanesIfBitSet), SCALARS(lowestLane), SCALARS(countLanes), SCALARS(writeField), SCALARS(readField),
       ELEMENTS(flushBelow), ELEMENTS(changeSign), ELEMENTS(saturateInfinity), ELEMENTS(addInteger),
       ELEMENTS(packHalf<f16>), ELEMENTS(packHalf<isa::bf16>),
   };

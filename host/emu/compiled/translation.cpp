@@ -27,12 +27,14 @@ std::vector<Piece> TranslatedBlock::pieces() const {
 }
 
 Translation::Translation(const CodeObject& object, const Kernel& kernel, const Setting& base, u64 entry,
-                         std::set<u64> jumpTargets)
+                         std::set<u64> jumpTargets, std::set<u32> modes)
     : object_(object),
       kernel_(kernel),
       base_(base),
       entry_{entry, base.mode},
-      jumpTargets_(std::move(jumpTargets)) {
+      jumpTargets_(std::move(jumpTargets)),
+      computedModes_(std::move(modes)) {
+  computedModes_.insert(base.mode);
   addLeader(entry_);
   for (bool searched = false; !pending_.empty();) {
     const CodePoint point = pending_.back();
@@ -106,6 +108,11 @@ void Translation::explore(CodePoint point) {
       return;
     }
     if (const auto* change = std::get_if<op::SetMode>(&last)) point.mode = change->mode;
+    if (const auto* change = std::get_if<op::ComputeMode>(&last)) {
+      for (const u32 mode : computedModes_) {
+        if (((mode ^ point.mode) & ~change->mask) == 0) addLeader({point.address, mode});
+      }
+    }
     for (const u64 address : recording.links) addLeader({address, point.mode});
     return;
   }

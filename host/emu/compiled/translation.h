@@ -63,9 +63,10 @@ struct TranslatedBlock {
 // instruction that lowering refuses is in no block.
 class Translation {
  public:
-  // `base` is the setting at the entry. `jumpTargets` adds to those that can be found in the code.
+  // `base` is the setting at the entry. `jumpTargets` adds to those that can be found in the code, and
+  // `modes` are values that MODE may get from a register.
   Translation(const CodeObject& object, const Kernel& kernel, const Setting& base, u64 entry,
-              std::set<u64> jumpTargets = {});
+              std::set<u64> jumpTargets = {}, std::set<u32> modes = {});
   Translation(const Translation&) = delete;
   Translation& operator=(const Translation&) = delete;
 
@@ -91,6 +92,7 @@ class Translation {
   Setting base_;
   CodePoint entry_;
   std::set<u64> jumpTargets_;
+  std::set<u32> computedModes_;
   std::set<u32> modesOfJumps_;
   std::set<CodePoint> leaders_;
   std::vector<CodePoint> pending_;

@@ -1,5 +1,6 @@
 #include "emu/access/buffer.h"
 #include "emu/lower/memory.h"
+#include "isa/buffer_format.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -9,16 +10,23 @@ void emitFormatted(Lowering& lowering, const isa::MemoryAccess& access, const Bu
   const Generation generation = lowering.target.generation;
   const bool typed = access.form == isa::Form::Typed;
   if (typed) lowering.ignore({"format"});
-  lowering.emit(FormattedAccess{
-      .address = address,
-      .raw = makeTransfer(lowering, access, lowering.temporaryRows(4)),
-      .registers = registers,
-      .converted = lowering.temporaryRows(4),
+  const bool d16 = access.half != isa::Half::Whole;
+  const FormatUse use{
       .components = access.components,
-      .half = access.half,
-      .packed = generation > Generation::Gfx8,
+      .d16 = d16,
+      .high = access.half == isa::Half::High,
+      .pairs = d16 && generation > Generation::Gfx8,
       .typed = typed,
-      .format = typed ? isa::formatOfInstruction(generation, lowering.instruction) : isa::BufferFormat{}});
+      .format = typed ? isa::formatOfInstruction(generation, lowering.instruction) : isa::BufferFormat{}};
+  const bool loads = access.direction == isa::Direction::Load;
+  const FormattedAccess formatted{address, makeTransfer(lowering, access, lowering.temporaryRows(4)),
+                                  loads ? lowering.temporaryRows(4) : registers, use};
+  emitAs(lowering, formatted, formatted);
+  if (!loads) return;
+  const unsigned whole = use.pairs ? use.components / 2 : use.components;
+  lowering.emitCopy(registers, {formatted.values}, whole);
+  if (whole != use.registers())
+    emitHalfLoad(lowering, registers + whole * kRow, formatted.values + whole * kRow, access.half);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace {
 void stopLaunch(Lowering& lowering, Outcome outcome, std::string_view why) {
   const isa::Instruction* instruction = &lowering.instruction;
   const std::string* message = lowering.keep(fmt::format("`{}` {}", instruction->text, why));
+  describe(lowering, op::Fail{});
   lowering.emitExit([=](Wave& wave) -> const Block* {
     fail(wave, *instruction, outcome, outcome == Outcome::Trap ? "trap" : "control", *message);
   });
@@ -114,10 +115,10 @@ bool lowerBarrier(Lowering& lowering) {
 
 void returnTime(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
-  endBlockWith(lowering, [=, bytes = lowering.operand(0).count * sizeof(u32)](Wave& wave) {
-    const u64 now = readClock(wave);
-    std::memcpy(wave.file + result, &now, bytes);
-  });
+  const auto copy =
+      lowering.operand(0).count == 1 ? emitScalar<isa::copyScalar> : emitScalar<isa::copyScalarPair>;
+  copy(lowering, result, {.slot = emitClock(lowering)}, {}, {});
+  endWithGoto(lowering, lowering.instruction.nextAddress());
 }
 
 void interruptHost(Lowering& lowering) {
@@ -155,9 +156,13 @@ bool lowerMessage(Lowering& lowering) {
 
 }  // namespace
 
-u64 readClock(Wave& wave) {
-  wave.changedMemory = true;  // a loop that watches the clock may end although its registers repeat
-  return wave.group->clock(wave);
+Slot emitClock(Lowering& lowering) {
+  const Slot now = lowering.temporaryScalars(2);
+  emitAs(lowering, op::Clock{now}, [=](Wave& wave) {
+    wave.changedMemory = true;  // a loop that watches the clock may end although its registers repeat
+    wave.write64(now, wave.group->clock(wave));
+  });
+  return now;
 }
 
 bool lowerControl(Lowering& lowering) {

@@ -35,8 +35,8 @@ inline void ignoreAllModifiers(Lowering& lowering) {
   for (const isa::Modifier& modifier : lowering.instruction.modifiers) lowering.ignore({modifier.name});
 }
 
-// The time in ticks, each an instruction of this wave's workgroup. An instruction that reads it must end its
-// block, since a block is counted when it starts.
-u64 readClock(Wave& wave);
+// Puts the time in two temporary scalars. A tick is an instruction of this wave's workgroup. The instruction
+// must end its block, since a block is counted when it starts.
+Slot emitClock(Lowering& lowering);
 
 }  // namespace gcnkit::emu

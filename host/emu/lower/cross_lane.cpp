@@ -46,19 +46,13 @@ int exchange(int lane, int distance) { return lane ^ distance; }
 
 void lowerReadFirstLane(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
-  const Slot source = indexedRowOf(lowering, 1, IndexedOperand::Source0);
-  emitAs(lowering, op::ReadLane{result, source, {}}, [=](Wave& wave) {
-    const u64 exec = wave.exec();
-    wave.file[result] = wave.file[source + (exec == 0 ? 0 : __builtin_ctzll(exec))];
-  });
+  emitReadFirstLane(lowering, result, indexedRowOf(lowering, 1, IndexedOperand::Source0));
 }
 
 void lowerReadLane(Lowering& lowering) {
   const Slot result = lowering.scalarDestination(lowering.operand(0));
   const Scalar lane = lowering.scalarSource(lowering.operand(2));
-  const Slot source = indexedRowOf(lowering, 1, IndexedOperand::Source0);
-  emitAs(lowering, op::ReadLane{result, source, lane},
-         [=](Wave& wave) { wave.file[result] = wave.file[source + (lane.read32(wave) & (wave.size - 1))]; });
+  emitReadLane(lowering, result, indexedRowOf(lowering, 1, IndexedOperand::Source0), lane);
 }
 
 void lowerWriteLane(Lowering& lowering) {
@@ -162,6 +156,18 @@ constexpr std::pair<std::string_view, void (*)(Lowering&)> kInstructions[] = {
 };
 
 }  // namespace
+
+void emitReadLane(Lowering& lowering, Slot result, Slot source, Scalar lane) {
+  emitAs(lowering, op::ReadLane{result, source, lane},
+         [=](Wave& wave) { wave.file[result] = wave.file[source + (lane.read32(wave) & (wave.size - 1))]; });
+}
+
+void emitReadFirstLane(Lowering& lowering, Slot result, Slot source) {
+  emitAs(lowering, op::ReadLane{result, source, {}}, [=](Wave& wave) {
+    const u64 exec = wave.exec();
+    wave.file[result] = wave.file[source + (exec == 0 ? 0 : __builtin_ctzll(exec))];
+  });
+}
 
 bool lowerCrossLane(Lowering& lowering) {
   for (const auto& [name, lower] : kInstructions) {

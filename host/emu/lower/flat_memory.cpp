@@ -64,8 +64,9 @@ void lowerBlock(Lowering& lowering, const MemoryAccess& access, i64 immediate) {
   // The operand always names 32 registers, but only those that M0 picks need to exist.
   const unsigned count =
       std::min<unsigned>(registers.count, lowering.setting.descriptor.vgprs - registers.index);
-  lowering.emit([=, instruction = &lowering.instruction](Wave& wave) {
-    if (u64{wave.file[isa::kM0]} >> count == 0) return;
+  const auto missing = static_cast<u32>(~u64{0} << count);
+  emitAs(lowering, op::FailIfSet{isa::kM0, missing}, [=, instruction = &lowering.instruction](Wave& wave) {
+    if ((wave.file[isa::kM0] & missing) == 0) return;
     fail(wave, *instruction, Outcome::BadInstruction, "registers",
          fmt::format("m0 is {:#x}, and picks a VGPR past those that the kernel's descriptor allocates",
                      wave.file[isa::kM0]));

@@ -116,26 +116,32 @@ void lowerPlainSwap(Lowering& lowering) {
   lowering.emitCopy(second, saved, 1);
 }
 
+void lowerSwapOfHalves(Lowering& lowering) {
+  const auto shiftOf = [&](unsigned operand) {
+    return settingOf(lowering.operand(operand).half == isa::Half::High ? 16 : 0);
+  };
+  Slot rows[2];
+  LaneArgument halves[2];
+  for (const unsigned operand : {0, 1}) {
+    rows[operand] = lowering.vectorSlot(lowering.operand(operand));
+    halves[operand] = lowering.compute<isa::extractField>({{rows[operand]}, shiftOf(operand), settingOf(16)});
+  }
+  for (const unsigned operand : {0, 1}) {
+    lowering.emitLanes<isa::insertField>(
+        rows[operand], isa::kExec, {halves[1 - operand], {rows[operand]}, shiftOf(operand), settingOf(16)});
+  }
+}
+
 void lowerSwap(Lowering& lowering) {
   if (lowering.name() == "v_swap_b32") return lowerPlainSwap(lowering);
+  if (lowering.name() == "v_swap_b16") return lowerSwapOfHalves(lowering);
   const IndexedRegister first(lowering, lowering.operand(0), IndexedOperand::Destination);
   const IndexedRegister second(lowering, lowering.operand(1), IndexedOperand::Source0);
-  const auto shiftOf = [&](unsigned operand) {
-    return lowering.operand(operand).half == isa::Half::High ? 16 : 0;
-  };
-  const u32 width = lowering.name().ends_with("b16") ? 0xffff : ~0U;
-  lowering.emit([=, firstShift = shiftOf(0), secondShift = shiftOf(1)](Wave& wave) {
+  lowering.emit([=](Wave& wave) {
     u32* a = first.find(wave);
     u32* b = second.find(wave);
-    if (a == nullptr || b == nullptr) return;
-    const u64 exec = wave.exec();
-    for (unsigned lane = 0; lane < wave.size; lane += kChunkLanes, a += kChunkLanes, b += kChunkLanes) {
-      // Flipping the bits that differ works for two halves of one register too.
-      const Chunk differing = (loadChunk(a) >> firstShift ^ loadChunk(b) >> secondShift) & width &
-                              bitCast<Chunk>(testsOf(exec, lane));
-      storeChunk(a, loadChunk(a) ^ differing << firstShift);
-      storeChunk(b, loadChunk(b) ^ differing << secondShift);
-    }
+    if (a != nullptr && b != nullptr)
+      forEachLane(wave.exec(), [=](unsigned lane) { std::swap(a[lane], b[lane]); });
   });
 }
 

@@ -19,4 +19,7 @@ isa::RegisterIndex registerIndexOf(const Lowering& lowering, IndexedOperand whic
 LaneArgument readIndexed(Lowering& lowering, const isa::Operand& operand, IndexedOperand which);
 void writeIndexed(Lowering& lowering, const isa::Operand& operand, Slot rows, Slot mask);
 
+void emitReadLane(Lowering& lowering, Slot result, Slot source, Scalar lane);
+void emitReadFirstLane(Lowering& lowering, Slot result, Slot source);
+
 }  // namespace gcnkit::emu

@@ -3,6 +3,7 @@
 
 #include "emu/access/bounds.h"
 #include "emu/fault.h"
+#include "emu/lower/lane_routing.h"
 #include "emu/lower/memory.h"
 
 namespace gcnkit::emu {
@@ -12,13 +13,14 @@ using isa::Direction;
 using isa::Form;
 using isa::MemoryAccess;
 
+void emitPlainAccess(Lowering& lowering, const Transfer& transfer, Slot address, u32 immediate) {
+  emitAs(lowering, op::LdsAccess{transfer, address, immediate},
+         [=](Wave& wave) { transfer.toLds(wave, wave.file + address, immediate, wave.mask(transfer.mask)); });
+}
+
 void emitAccess(Lowering& lowering, const Transfer& transfer, Slot address, u32 immediate) {
-  if (!lowering.target.has(Feature::LdsNeedsM0)) {
-    emitAs(lowering, op::LdsAccess{transfer, address, immediate}, [=](Wave& wave) {
-      transfer.toLds(wave, wave.file + address, immediate, wave.mask(transfer.mask));
-    });
-    return;
-  }
+  if (!lowering.target.has(Feature::LdsNeedsM0))
+    return emitPlainAccess(lowering, transfer, address, immediate);
   // This LDS ends where M0 says, and ignores the address bits that would misalign a load or store.
   const u32 used = transfer.direction == Direction::Atomic ? ~0U : -u32{std::bit_ceil(transfer.bytes)};
   emitAs(lowering, op::LdsAccess{transfer, address, immediate, 0, used, true}, [=](Wave& wave) {
@@ -64,44 +66,33 @@ void lowerTwoAddresses(Lowering& lowering, const MemoryAccess& access) {
   lowering.emitCopy(result + width, {second.returned}, access.dwords());
 }
 
-// The distance to the data is a signed number of dwords: the offset's low 15 bits or, if its top bit is set,
-// the address's high 15.
 void lowerDataFromLds(Lowering& lowering, const MemoryAccess& access, u32 immediate) {
   const Slot address = rowsOf(lowering, access.address);
-  const Slot target = lowering.temporaryRows(1);
-  const Slot source = lowering.temporaryRows(1);
-  lowering.emit([=](Wave& wave) {
-    const bool inAddress = immediate >> 15 != 0;
-    for (unsigned first = 0; first < wave.size; first += kChunkLanes) {
-      const Chunk given = loadChunk(wave.file + address + first);
-      const Chunk place = inAddress ? given & 0x1ffff : given;
-      const auto distance = bitCast<ChunkTest>(inAddress ? given : Chunk(immediate << 17)) >> 17;
-      storeChunk(wave.file + target + first, place);
-      storeChunk(wave.file + source + first, place + 4 * bitCast<Chunk>(distance));
-    }
-  });
+  const Slot target = lowering.compute<isa::targetInLds>({{address}, settingOf(immediate)}).slot;
+  const Slot source = lowering.compute<isa::dataInLds>({{address}, settingOf(immediate)}).slot;
   const Slot data = lowering.temporaryRows(access.dwords());
   emitAccess(lowering, makeTransfer(lowering, {.bytes = access.bytes}, data), source, 0);
   emitAccess(lowering, makeTransfer(lowering, access, data), target, 0);
 }
 
+// The first active lane adds or subtracts for them all, and each gets the old value.
 void lowerCounter(Lowering& lowering, const MemoryAccess& access, u32 immediate) {
-  const Slot result = rowsOf(lowering, access.result);
-  Transfer transfer = makeTransfer(lowering, access, lowering.temporaryRows(1));
-  transfer.returned = transfer.data;
-  lowering.emit([=](Wave& wave) {
-    const u64 lanes = wave.exec();
-    if (lanes == 0) return;
-    if (const u32 m0 = wave.file[isa::kM0]; m0 != 0 && m0 < wave.lds.size()) {
-      warn(wave, *transfer.instruction, "counter",
-           "m0 is left out of this counter's address, as the CDNA4 and RDNA4 manuals say; other sources add "
-           "it");
-    }
-    u32& value = wave.file[transfer.data + __builtin_ctzll(lanes)];
-    value = __builtin_popcountll(lanes);
-    transfer.toLds(wave, kZeroOffsets, immediate, lanes & -lanes);
-    forEachLane(lanes, [&](unsigned lane) { wave.file[result + lane] = value; });
+  emitAs(lowering, op::Advice{}, [instruction = &lowering.instruction](Wave& wave) {
+    const u32 m0 = wave.file[isa::kM0];
+    if (wave.exec() == 0 || m0 == 0 || m0 >= wave.lds.size()) return;
+    warn(
+        wave, *instruction, "counter",
+        "m0 is left out of this counter's address, as the CDNA4 and RDNA4 manuals say; other sources add it");
   });
+  const Slot value = lowering.temporaryScalars(1);
+  emitScalar<isa::countLanes>(lowering, value, {.slot = isa::kExec}, {.slot = kAllLanesSlot});
+  Transfer transfer = makeTransfer(lowering, access, lowering.wholeRows(lowering.broadcast({.slot = value})));
+  transfer.returned = transfer.data;
+  transfer.mask = lowering.temporaryScalars(2);
+  emitScalar<isa::lowestLane>(lowering, transfer.mask, {.slot = isa::kExec}, {.slot = kAllLanesSlot});
+  emitPlainAccess(lowering, transfer, laneOffsets(lowering, 0), immediate);
+  emitReadFirstLane(lowering, value, transfer.data);
+  lowering.emitCopy(rowsOf(lowering, access.result), lowering.broadcast({.slot = value}), 1);
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ Transfer makeTransfer(Lowering& lowering, const isa::MemoryAccess& access, Slot 
 // emitted at once, and the others by finishTransfer().
 Transfer beginTransfer(Lowering& lowering, const isa::MemoryAccess& access);
 void finishTransfer(Lowering& lowering, const isa::MemoryAccess& access, const Transfer& transfer);
+// The end of a d16 load. With SRAM ECC a load writes whole registers, so the other half becomes zero.
+void emitHalfLoad(Lowering& lowering, Slot result, Slot loaded, isa::Half half);
 
 // The operand must be there.
 Slot rowsOf(Lowering& lowering, const isa::Operand* operand);

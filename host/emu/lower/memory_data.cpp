@@ -142,11 +142,14 @@ void finishTransfer(Lowering& lowering, const MemoryAccess& access, const Transf
           if (wave.exec() != 0) transpose(wave.file + result, wave.file + loaded);
         });
   } else if (access.half != isa::Half::Whole) {
-    const LaneArgument other = lowering.setting.sramEcc ? LaneArgument{kZeroSlot, 0} : LaneArgument{result};
-    lowering.emitLanes<isa::insertField>(
-        result, isa::kExec,
-        {{loaded}, other, settingOf(access.half == isa::Half::High ? 16 : 0), settingOf(16)});
+    emitHalfLoad(lowering, result, loaded, access.half);
   }
+}
+
+void emitHalfLoad(Lowering& lowering, Slot result, Slot loaded, isa::Half half) {
+  const LaneArgument other = lowering.setting.sramEcc ? LaneArgument{kZeroSlot, 0} : LaneArgument{result};
+  lowering.emitLanes<isa::insertField>(
+      result, isa::kExec, {{loaded}, other, settingOf(half == isa::Half::High ? 16 : 0), settingOf(16)});
 }
 
 }  // namespace gcnkit::emu

@@ -1,7 +1,7 @@
-
 #include "emu/access/bounds.h"
 #include "emu/checks/hooks.h"
 #include "emu/fault.h"
+#include "emu/lower/lane_routing.h"
 #include "emu/lower/memory.h"
 
 namespace gcnkit::emu {
@@ -22,8 +22,7 @@ struct CheckedAddress {
     if (range.lostCarry) [[unlikely]] {
       warn(wave, *instruction, "alignment",
            "each part of this address loses its low bits before they are added, as the manuals say; clang "
-           "assumes "
-           "that only the sum does");
+           "assumes that only the sum does");
     }
     return range;
   }
@@ -72,25 +71,30 @@ auto loadEmitter(const MemoryAccess& access) {
   }
 }
 
-// A store or atomic is that of a vector instruction with one lane.
 void emitWrite(Lowering& lowering, const MemoryAccess& access, const CheckedAddress& address,
                Slot registers) {
   const unsigned count = lowering.operand(0).count;
   Transfer transfer = makeTransfer(lowering, access, lowering.temporaryRows(count));
+  for (unsigned dword = 0; dword < count; ++dword) {
+    lowering.emitCopy(transfer.data + dword * kRow,
+                      lowering.broadcast({.slot = static_cast<Slot>(registers + dword)}), 1, kAllLanesSlot);
+  }
   const unsigned returned = access.result != nullptr ? access.dwords() : 0;
-  if (returned != 0) transfer.returned = transfer.data;
-  lowering.emit([=](Wave& wave) {
+  if (returned != 0) {
+    // An atomic that is out of range returns zero.
+    transfer.returned = lowering.temporaryRows(returned);
+    for (unsigned dword = 0; dword < returned; ++dword)
+      lowering.emitCopy(transfer.returned + dword * kRow, lowering.broadcast({}), 1, kAllLanesSlot);
+  }
+  emitAs(lowering, op::ScalarWrite{address.rule, transfer}, [=](Wave& wave) {
     const ScalarAddress::Range range = address.find(wave);
     const bool whole = range.bytes == transfer.bytes;
-    u32* rows = wave.file + transfer.data;
-    for (unsigned dword = 0; dword < count; ++dword) rows[dword * kRow] = wave.file[registers + dword];
-    if (whole || (range.bytes != 0 && transfer.direction == Direction::Store)) {
-      address.check(wave, range, false);
-      (whole ? transfer : transfer.withBytes(range.bytes)).toGlobal(wave, {range.address, kZeroOffsets, 1});
-    }
-    for (unsigned dword = 0; dword < returned; ++dword)
-      wave.file[registers + dword] = whole ? rows[dword * kRow] : 0;
+    if (!whole && (range.bytes == 0 || transfer.direction == Direction::Atomic)) return;
+    address.check(wave, range, false);
+    (whole ? transfer : transfer.withBytes(range.bytes)).toGlobal(wave, {range.address, kZeroOffsets, 1});
   });
+  for (unsigned dword = 0; dword < returned; ++dword)
+    emitReadLane(lowering, registers + dword, transfer.returned + dword * kRow, {});
 }
 
 }  // namespace
@@ -102,7 +106,6 @@ void lowerScalarMemory(Lowering& lowering, const MemoryAccess& access) {
                            .offset = lowering.scalarSource(offset).slot,
                            .offsetShift = static_cast<u8>(access.space == isa::Space::ScalarScratch ? 6 : 0),
                            .bytes = access.bytes,
-
                            .buffer = access.space == isa::Space::ScalarBuffer};
   const CheckedAddress address{rule, &lowering.instruction, static_cast<u8>(lowering.accessSite())};
   if (rule.buffer && rule.immediate < 0)

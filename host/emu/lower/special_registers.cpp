@@ -54,19 +54,14 @@ constexpr RegisterNumber kRegisterNumbers[] = {
 struct RegisterField {
   explicit RegisterField(const Lowering& lowering) {
     const u32 code = lowering.instruction.immediate16();
-    offset = code >> 6 & 31;
-    mask = ~0U >> (31 - (code >> 11)) << offset;
+    mask = ~0U >> (31 - (code >> 11)) << (code >> 6 & 31);
     const Generation generation = lowering.target.generation;
     for (const RegisterNumber& row : kRegisterNumbers) {
       if (row.number == (code & 63) && row.first <= generation && generation <= row.last) which = row.meaning;
     }
   }
 
-  u32 read(u32 whole) const { return (whole & mask) >> offset; }
-  u32 written(u32 whole, u32 value) const { return isa::writeField(whole, value, mask); }
-
   Register which = Register::Unknown;
-  u32 offset;
   u32 mask;
 };
 
@@ -79,56 +74,84 @@ u32 modeBits(const Target& target) {
   return bits;
 }
 
-u32 statusOf(const Wave& wave, Generation generation) {
+Slot emitWavePlace(Lowering& lowering) {
+  const Slot place = lowering.temporaryScalars(2);
+  emitAs(lowering, op::WavePlace{place}, [=](Wave& wave) {
+    wave.file[place] = wave.indexInGroup;
+    wave.file[place + 1] = wave.group->waveCount() > 1;
+  });
+  return place;
+}
+
+Scalar withField(Lowering& lowering, Scalar whole, Scalar value, u32 mask) {
+  const Slot result = lowering.temporaryScalars(1);
+  emitScalar<isa::writeField>(lowering, result, whole, value, {.constant = mask});
+  return {.slot = result};
+}
+
+Scalar emitStatus(Lowering& lowering) {
   constexpr u32 kTrapHandlerPresent = 1U << 6;
+  constexpr u32 kExecIsZero = 1U << 9;
+  constexpr u32 kVccIsZero = 1U << 10;
+  constexpr u32 kHasOtherWaves = 1U << 11;
   constexpr u32 kValid = 1U << 16;
-  const u32 ofGeneration = generation < Gfx12 ? wave.file[isa::kScc] : u32{wave.size == 64} << 29;
-  return ofGeneration | kTrapHandlerPresent | u32{wave.exec() == 0} << 9 |
-         u32{wave.mask(isa::kVcc) == 0} << 10 | u32{wave.group->waveCount() > 1} << 11 | kValid;
+  constexpr u32 kWave64 = 1U << 29;
+  Scalar status{.constant = kTrapHandlerPresent | kValid};
+  if (lowering.target.generation < Gfx12) {
+    status = withField(lowering, status, {.slot = isa::kScc}, 1);
+  } else if (lowering.waveSize() == 64) {
+    status.constant |= kWave64;
+  }
+  const Slot empty = lowering.temporaryScalars(2);
+  for (const auto& [mask, bit] : {std::pair<Slot, u32>(isa::kExec, kExecIsZero), {isa::kVcc, kVccIsZero}}) {
+    emitScalar<isa::hasNoLanes>(lowering, empty, {.slot = mask}, {.slot = kAllLanesSlot});
+    status = withField(lowering, status, {.slot = empty}, bit);
+  }
+  return withField(lowering, status, {.slot = static_cast<Slot>(emitWavePlace(lowering) + 1)},
+                   kHasOtherWaves);
 }
 
 // Every workgroup runs on the first compute unit, with its waves dealt to the four SIMDs.
-u32 waveSlotOf(const Wave& wave, Generation generation) {
-  return wave.indexInGroup / 4 | wave.indexInGroup % 4 << (generation < Gfx10 ? 4 : 8);
+Scalar emitWaveSlot(Lowering& lowering) {
+  const Scalar index{.slot = emitWavePlace(lowering)};
+  const Scalar inSimd{.slot = lowering.temporaryScalars(1)};
+  emitScalar<isa::readField>(lowering, inSimd.slot, index, {.constant = ~3U});
+  return withField(lowering, inSimd, index, 3U << (lowering.target.generation < Gfx10 ? 4 : 8));
 }
 
 void lowerGetRegister(Lowering& lowering) {
   const RegisterField field(lowering);
   const Slot result = lowering.scalarDestination(lowering.operand(0));
-  const auto from = [=](auto whole) {
-    return [=](Wave& wave) { wave.file[result] = field.read(whole(wave)); };
+  const auto from = [&](Scalar whole) {
+    emitScalar<isa::readField>(lowering, result, whole, {.constant = field.mask});
   };
-  const auto constant = [&](u32 whole) {
-    emitScalar<isa::copyScalar>(lowering, result, {.constant = field.read(whole)});
+  const auto clock = [&](unsigned dword, u32 mask) {
+    const Scalar time{.slot = static_cast<Slot>(emitClock(lowering) + dword)};
+    from(withField(lowering, {}, time, mask));
+    endWithGoto(lowering, lowering.instruction.nextAddress());
   };
-  const auto scalar = [&](Slot slot) { lowering.emit(from([=](Wave& wave) { return wave.file[slot]; })); };
-  const auto clock = [&](unsigned shift, u32 mask) {
-    endBlockWith(lowering, from([=](Wave& wave) { return readClock(wave) >> shift & mask; }));
-  };
-  const Generation generation = lowering.target.generation;
   switch (field.which) {
-    case Register::Mode: return constant(lowering.setting.mode & modeBits(lowering.target));
-    case Register::Status: return lowering.emit(from([=](Wave& wave) { return statusOf(wave, generation); }));
-    case Register::WaveSlot:
-      return lowering.emit(from([=](Wave& wave) { return waveSlotOf(wave, generation); }));
-    case Register::Placement: return constant(0);
-    case Register::Apertures: return constant((kSharedAperture & 0xffff0000) | kPrivateAperture >> 16);
-    case Register::ScratchLow: return scalar(isa::kFlatScratch);
-    case Register::ScratchHigh: return scalar(isa::kFlatScratch + 1);
+    case Register::Mode: return from({.constant = lowering.setting.mode & modeBits(lowering.target)});
+    case Register::Status: return from(emitStatus(lowering));
+    case Register::WaveSlot: return from(emitWaveSlot(lowering));
+    case Register::Placement: return from({});
+    case Register::Apertures:
+      return from({.constant = (kSharedAperture & 0xffff0000) | kPrivateAperture >> 16});
+    case Register::ScratchLow: return from({.slot = isa::kFlatScratch});
+    case Register::ScratchHigh: return from({.slot = isa::kFlatScratch + 1});
     case Register::ShortClock: return clock(0, 0xfffff);
     case Register::ClockLow: return clock(0, ~0U);
-    case Register::ClockHigh: return clock(32, ~0U);
+    case Register::ClockHigh: return clock(1, ~0U);
     case Register::WriteOnly:
     case Register::Unknown: lowering.refuse("reading this hardware register is not modelled");
   }
 }
 
-// Ends the block with an action, `u32(Wave&)`, that gives the new value of MODE.
-template <class NewMode>
-void changeModeAtRunTime(Lowering& lowering, NewMode newMode) {
+void changeModeAtRunTime(Lowering& lowering, u32 mask, Slot bits) {
   const isa::Instruction* instruction = &lowering.instruction;
+  describe(lowering, op::ComputeMode{bits, mask});
   lowering.emitExit([=, unchanged = lowering.link(instruction->nextAddress())](Wave& wave) {
-    const u32 mode = newMode(wave);
+    const u32 mode = (wave.mode & ~mask) | (wave.file[bits] & mask);
     if (std::exchange(wave.mode, mode) == mode) return unchanged->follow(wave);
     return blockAt(wave, instruction->nextAddress(), *instruction);
   });
@@ -137,18 +160,18 @@ void changeModeAtRunTime(Lowering& lowering, NewMode newMode) {
 void setMode(Lowering& lowering, RegisterField field, Scalar value) {
   constexpr u32 kTrapEnables = 0x3ff800;
   const u32 traps = lowering.target.generation < Gfx12 ? kTrapEnables : 0;
-  const u32 kept = modeBits(lowering.target);
-  if (const u32 bits = field.written(0, value.constant); value.slot == kZeroSlot && (bits & traps) == 0)
-    return changeMode(lowering, field.mask & kept, bits);
+  const u32 changed = field.mask & modeBits(lowering.target);
+  if (const u32 bits = isa::writeField(0, value.constant, field.mask);
+      value.slot == kZeroSlot && (bits & traps) == 0)
+    return changeMode(lowering, changed, bits);
 
-  changeModeAtRunTime(lowering, [=, instruction = &lowering.instruction](Wave& wave) {
-    const u32 mode = field.written(wave.mode, value.read32(wave));
-    if ((mode & traps) != 0) {
-      fail(wave, *instruction, Outcome::BadInstruction, "unsupported",
-           "this write to MODE enables exception traps, which are not modelled");
-    }
-    return (mode & kept) | (wave.mode & ~kept);
+  const Slot bits = withField(lowering, {}, value, field.mask).slot;
+  emitAs(lowering, op::FailIfSet{bits, traps}, [=, instruction = &lowering.instruction](Wave& wave) {
+    if ((wave.file[bits] & traps) == 0) return;
+    fail(wave, *instruction, Outcome::BadInstruction, "unsupported",
+         "this write to MODE enables exception traps, which are not modelled");
   });
+  changeModeAtRunTime(lowering, changed, bits);
 }
 
 void lowerSetRegister(Lowering& lowering) {
@@ -168,10 +191,9 @@ void lowerSetRegister(Lowering& lowering) {
 void lowerSetVectorSkip(Lowering& lowering) {
   const Scalar bits = lowering.scalarSource(lowering.operand(0));
   const Scalar position = lowering.scalarSource(lowering.operand(1));
-  changeModeAtRunTime(lowering, [=](Wave& wave) {
-    const bool skips = (bits.read32(wave) >> position.read32(wave) % 32 & 1) != 0;
-    return (wave.mode & ~kModeSkipVector) | (skips ? kModeSkipVector : 0);
-  });
+  const Slot skips = lowering.temporaryScalars(2);
+  emitScalar<isa::lanesIfBitSet>(lowering, skips, {.constant = kModeSkipVector}, bits, position);
+  changeModeAtRunTime(lowering, kModeSkipVector, skips);
 }
 
 }  // namespace

@@ -169,9 +169,7 @@ class VectorAlu {
     }
 
     if (once_) {
-      const Slot scalar = lowering_.scalarDestination(*destination_);
-      emitAs(lowering_, op::ReadLane{scalar, destination, Scalar{}},
-             [=](Wave& wave) { wave.file[scalar] = wave.file[destination]; });
+      emitReadLane(lowering_, lowering_.scalarDestination(*destination_), destination, {});
     } else if (indirect) {
       writeIndexed(lowering_, *destination_, destination, operands_.mask);
     }

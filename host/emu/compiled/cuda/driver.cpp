@@ -1,50 +1,11 @@
 #include "emu/compiled/cuda/driver.h"
 
-#include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <array>
-#include <cstdlib>
-#include <vector>
-
-#include "emu/compiled/cache.h"
 
 namespace gcnkit::emu::cuda {
 namespace {
-
-// Every function of both libraries returns 0 for success. Each call gives its arguments the declared types.
-class Library {
- public:
-  Library(const std::vector<std::string>& files, const char* ifMissing) {
-    for (const std::string& file : files) {
-      if (handle_ == nullptr) handle_ = dlopen(file.c_str(), RTLD_NOW);
-    }
-    if (handle_ == nullptr) throw Missing(ifMissing);
-  }
-
-  template <class... Arguments>
-  int status(const char* name, Arguments... arguments) const {
-    void* function = dlsym(handle_, name);
-    if (function == nullptr) throw Missing(fmt::format("this CUDA is too old to have {}", name));
-    return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
-  }
-
- private:
-  void* handle_ = nullptr;
-};
-
-const Library& nvrtc() {
-  static const Library library = [] {
-    const char* chosen = std::getenv("CUDA_PATH");
-    std::vector<std::string> files;
-    for (const std::string& folder : {chosen != nullptr ? std::string(chosen) + "/lib64/" : "", std::string(),
-                                      std::string("/usr/local/cuda/lib64/")}) {
-      for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12"}) files.push_back(folder + name);
-    }
-    return Library(files, "NVRTC 12 or 13 was not found; install the CUDA toolkit, or set CUDA_PATH");
-  }();
-  return library;
-}
 
 template <class... Arguments>
 void call(const char* name, Arguments... arguments) {
@@ -98,29 +59,6 @@ double timed(Work work) {
 }
 
 }  // namespace
-
-std::string compile(const std::string& source, int capability) {
-  const std::string arch = fmt::format("-arch=sm_{}", capability);
-  const std::array options{arch.c_str(), "-std=c++20", "-default-device", "-fmad=false", "-w"};
-  int major = 0;
-  int minor = 0;
-  nvrtc().status("nvrtcVersion", &major, &minor);
-  return compiledOnce(fmt::format("NVRTC {}.{} {}", major, minor, fmt::join(options, " ")), source, [&] {
-    void* program = nullptr;
-    if (nvrtc().status("nvrtcCreateProgram", &program, source.c_str(), "kernel.cu", 0, nullptr, nullptr) != 0)
-      throw Failure("NVRTC cannot start");
-    const bool failed =
-        nvrtc().status("nvrtcCompileProgram", program, static_cast<int>(options.size()), options.data()) != 0;
-    std::size_t size = 0;
-    nvrtc().status(failed ? "nvrtcGetProgramLogSize" : "nvrtcGetCUBINSize", program, &size);
-    std::string output(size, '\0');
-    nvrtc().status(failed ? "nvrtcGetProgramLog" : "nvrtcGetCUBIN", program, output.data());
-    nvrtc().status("nvrtcDestroyProgram", &program);
-    if (failed)
-      throw Failure("NVRTC failed: " + output.substr(0, output.find_first_of(std::string("\n\0", 2))));
-    return output;
-  });
-}
 
 Card::Card() : turn_(context().lock) { call("cuCtxPushCurrent_v2", context().handle); }
 

@@ -1,27 +1,12 @@
 #pragma once
 
 #include <mutex>
-#include <stdexcept>
 #include <string>
 
+#include "emu/compiled/cuda/library.h"
 #include "isa/types.h"
 
-// NVIDIA's driver and NVRTC. Both are loaded when they are first needed, so gcnkit builds and runs without
-// them.
 namespace gcnkit::emu::cuda {
-
-// There is no driver, card or NVRTC.
-struct Missing : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-// A call failed, as one does when the card lacks the memory.
-struct Failure : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-// A cubin for a compute capability such as 90, from the cache if it is there.
-std::string compile(const std::string& source, int capability);
 
 struct Shape {
   u32 blocks[3];

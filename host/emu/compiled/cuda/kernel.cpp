@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <future>
 
+#include "emu/compiled/cuda/compiler.h"
 #include "emu/scheduler.h"
 
 namespace gcnkit::emu::cuda {
@@ -12,7 +14,7 @@ namespace {
 using compiled::Stop;
 
 constexpr int kCapabilityOfH100 = 90;
-constexpr std::size_t kMostJumpTargets = 16;
+constexpr std::size_t kMostDiscoveries = 16;
 
 bool compilesOnly() {
   const char* value = std::getenv(kCompileOnlyVariable);
@@ -38,16 +40,20 @@ std::vector<Allocation> likelyAllocations(const Dispatch& dispatch) {
 }
 
 // The interpreter runs the group again and says what is wrong, unless that depends on other groups' stores.
-LaunchResult explainBounds(Dispatch& dispatch, const compiled::Report& report) {
+LaunchResult explainFault(Dispatch& dispatch, const compiled::Report& report) {
   dispatch.groups = report.lowestGroup + 1;
   LaunchResult result = runWorkgroups(dispatch, report.lowestGroup);
   if (result.outcome == Outcome::Done) {
-    result.outcome = Outcome::BadAddress;
+    const Stop why{report.stop};
+    const bool bounds = why != Stop::Error;
+    result.outcome = bounds ? Outcome::BadAddress : Outcome::Trap;
     result.diagnostics.push_back(
-        {.rule = "bounds",
+        {.rule = bounds ? "bounds" : "trap",
          .place = dispatch.object.place(report.instruction),
-         .message = fmt::format("an access is out of bounds, at {}address {:#x}",
-                                Stop{report.stop} == Stop::PastLds ? "LDS " : "", report.detail)});
+         .message = bounds ? fmt::format("an access is out of bounds, at {}address {:#x}",
+                                         why == Stop::PastLds ? "LDS " : "", report.detail)
+                           : "a wave stops here with an error, which depends on what other workgroups store",
+         .fix = "--engine interp says more"});
   }
   result.engine = Engine::Cuda;
   return result;
@@ -55,56 +61,79 @@ LaunchResult explainBounds(Dispatch& dispatch, const compiled::Report& report) {
 
 }  // namespace
 
+void prepareCard() {
+  if (compilesOnly()) return;
+  // The thread that asks waits for these when it ends, which is before the driver is shut down.
+  thread_local const std::array started{std::async(std::launch::async, [] { const Card card; }),
+                                        std::async(std::launch::async, [] { compilerName(); })};
+}
+
 CardKernel::~CardKernel() {
   try {
     for (const auto& [key, build] : builds_) {
-      if (build.module != nullptr) Card().unload(build.module);
+      for (void* module : {build.general.value_or(nullptr), build.quick.value_or(nullptr)}) {
+        if (module != nullptr) Card().unload(module);
+      }
     }
   } catch (...) {
     return;  // the driver has shut down, as the program is ending
   }
 }
 
-const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card, bool quickOnly) {
+bool CardKernel::wantsQuick(const Build& build, const Dispatch& dispatch) const {
+  constexpr u64 kManyWaves = 8192;
+  return build.source.mayBeQuick && !needsSlowWays_ && dispatch.groups >= kManyWaves / wavesOfGroup(dispatch);
+}
+
+// The two modules are compiled at the same time.
+void CardKernel::compileMissing(Build& build, const Dispatch& dispatch, const Card* card) const {
+  const int capability = card != nullptr ? card->capability() : kCapabilityOfH100;
+  const auto compileAs = [&](bool quickOnly) {
+    return compile(fmt::format("constexpr bool kQuickOnly = {};\n{}", quickOnly, build.source.text),
+                   capability, build.source.roundsOtherwise);
+  };
+  const auto load = [&](const std::string& image) { return card != nullptr ? card->load(image) : nullptr; };
+  std::future<std::string> quick;
+  if (!build.quick && wantsQuick(build, dispatch)) quick = std::async(std::launch::async, compileAs, true);
+  if (!build.general) build.general = load(compileAs(false));
+  if (quick.valid()) build.quick = load(quick.get());
+}
+
+const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card) {
   // A thread may have all of its 255 registers in a block of up to 256.
   const unsigned threads = std::max(std::bit_ceil(32 * wavesOfGroup(dispatch)), 256U);
-  const auto [entry, added] =
-      builds_.try_emplace({threads, dispatch.scratchBytes, jumpTargets_.size(), quickOnly});
-  Build& build = entry->second;
+  Build& build = builds_[{threads, dispatch.scratchBytes, discoveries_.size()}];
   try {
-    if (added) {
-      build.source = cudaSourceOf(dispatch, threads, jumpTargets_);
-      const std::string cubin = compile(
-          fmt::format("constexpr bool kQuickOnly = {};\n{}", quickOnly, std::exchange(build.source.text, {})),
-          card != nullptr ? card->capability() : kCapabilityOfH100);
-      if (card != nullptr) build.module = card->load(cubin);
-    }
+    if (!build.failure && build.source.text.empty())
+      build.source = cudaSourceOf(dispatch, threads, discoveries_);
+    if (!build.failure) compileMissing(build, dispatch, card);
   } catch (const Untranslatable& why) {
     build.failure = why;
   } catch (const Failure& failure) {
     build.failure.emplace(failure.what());
-  } catch (...) {
-    builds_.erase(entry);
-    throw;
   }
   if (build.failure) throw Untranslatable(*build.failure);
   return build;
 }
 
-// Any call in a kernel, even one that is never made, keeps NVIDIA's compiler from proving that a warp's
-// threads stay together. A launch that fills the card is worth a second build without them.
-bool CardKernel::triesQuickBuild(const Dispatch& dispatch) const {
-  constexpr u64 kManyWaves = 8192;
-  return !needsSlowWays_ && dispatch.groups >= kManyWaves / wavesOfGroup(dispatch);
+void CardKernel::discover(const compiled::Report& report) {
+  const std::size_t known = discoveries_.size();
+  if (known == kMostDiscoveries) throw unsupportedAt(report.instruction);
+  if (Stop{report.stop} == Stop::UnknownJump) {
+    discoveries_.jumpTargets.insert(report.detail);
+  } else {
+    discoveries_.modes.insert(report.detail);
+  }
+  if (discoveries_.size() == known) throw unsupportedAt(report.instruction);
 }
 
 LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
   for (;;) {
-    const Build& build = buildFor(dispatch, &card, false);
-    Attempt attempt(card, dispatch, build.source, build.module,
+    const Build& build = buildFor(dispatch, &card);
+    Attempt attempt(card, dispatch, build.source, build.general.value_or(nullptr),
                     needsAllMemory_ ? dispatch.memory.live() : likelyAllocations(dispatch));
     const compiled::Report report =
-        attempt.run(triesQuickBuild(dispatch) ? buildFor(dispatch, &card, true).module : nullptr);
+        attempt.run(wantsQuick(build, dispatch) ? build.quick.value_or(nullptr) : nullptr);
     switch (Stop{report.stop}) {
       case Stop::None:
         attempt.keepResults();
@@ -112,13 +141,12 @@ LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
       case Stop::NoMirror:
         if (report.detail >> 32 == compiled::kScratchAddress >> 32) throw unsupportedAt(report.instruction);
         if (!dispatch.find(report.detail) || std::exchange(needsAllMemory_, true))
-          return explainBounds(dispatch, report);
+          return explainFault(dispatch, report);
         break;
-      case Stop::PastLds: return explainBounds(dispatch, report);
+      case Stop::PastLds:
+      case Stop::Error: return explainFault(dispatch, report);
       case Stop::UnknownJump:
-        if (jumpTargets_.size() == kMostJumpTargets || !jumpTargets_.insert(report.detail).second)
-          throw unsupportedAt(report.instruction);
-        break;
+      case Stop::UnknownMode: discover(report); break;
       case Stop::NotQuick: needsSlowWays_ = true; break;
       case Stop::Budget: throw Untranslatable("this loop did not end on the card", report.instruction);
       case Stop::Unsupported: throw unsupportedAt(report.instruction);
@@ -130,8 +158,7 @@ LaunchResult CardKernel::run(Dispatch& dispatch) {
   const std::lock_guard guard(lock_);
   try {
     if (!compilesOnly()) return runOn(Card(), dispatch);
-    if (triesQuickBuild(dispatch)) buildFor(dispatch, nullptr, true);
-    if (const std::optional<u64> address = buildFor(dispatch, nullptr, false).source.unsupported)
+    if (const std::optional<u64> address = buildFor(dispatch, nullptr).source.unsupported)
       throw unsupportedAt(*address);
     return runWorkgroups(dispatch);
   } catch (const Failure& failure) {

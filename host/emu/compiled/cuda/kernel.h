@@ -9,6 +9,10 @@ namespace gcnkit::emu::cuda {
 // With this set to 1, kernels are compiled for an H100 and then interpreted. That needs NVRTC and no card.
 inline constexpr const char* kCompileOnlyVariable = "GCNKIT_CUDA_COMPILE_ONLY";
 
+// Starts the driver, which takes most of a second, on another thread. What goes wrong is left for a launch to
+// report.
+void prepareCard();
+
 // A kernel on the NVIDIA card.
 class CardKernel {
  public:
@@ -22,22 +26,27 @@ class CardKernel {
   LaunchResult run(Dispatch& dispatch);
 
  private:
+  // Any call in a kernel, even one that is never made, keeps NVIDIA's compiler from proving that a warp's
+  // threads stay together. So a launch that fills the card is worth a second, quick module without them.
   struct Build {
     CudaSource source;
-    void* module = nullptr;
+    std::optional<void*> general;  // a module, or null if there is no card
+    std::optional<void*> quick;
     std::optional<Untranslatable> failure;
   };
 
-  const Build& buildFor(const Dispatch& dispatch, const Card* card, bool quickOnly);
-  bool triesQuickBuild(const Dispatch& dispatch) const;
+  const Build& buildFor(const Dispatch& dispatch, const Card* card);
+  void compileMissing(Build& build, const Dispatch& dispatch, const Card* card) const;
+  bool wantsQuick(const Build& build, const Dispatch& dispatch) const;
+  void discover(const compiled::Report& report);
   LaunchResult runOn(const Card& card, Dispatch& dispatch);
 
   std::mutex lock_;
-  std::set<u64> jumpTargets_;  // that were found by running
+  Discoveries discoveries_;
   bool needsAllMemory_ = false;
   bool needsSlowWays_ = false;
-  // By the threads of a block, the bytes of scratch, the number of those targets, and whether it is quick.
-  std::map<std::tuple<unsigned, u32, std::size_t, bool>, Build> builds_;
+  // By the threads of a block, the bytes of scratch and the number of discoveries.
+  std::map<std::tuple<unsigned, u32, std::size_t>, Build> builds_;
 };
 
 }  // namespace gcnkit::emu::cuda

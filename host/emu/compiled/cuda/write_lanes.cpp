@@ -97,34 +97,37 @@ std::string CudaWriter::indexOf(const op::Indexed& registers) {
                      index.enable, isa::kM0);
 }
 
-// An index that is out of range earns a warning, which the interpreter gives.
+// An index that is out of range reads register 0, and writes nothing.
 std::string CudaWriter::text(const op::IndexedRows& move) {
+  const auto read = [&](Slot first) {
+    return eachLane(assignRows(move.rows, move.count, words(first, move.count)));
+  };
+  const auto write = [&](Slot first) {
+    return eachLane(fmt::format("if (has({}, i)) {{\n{}}}\n", maskAt(move.writtenLanes.value_or(0)),
+                                assignRows(first, move.count, words(move.rows, move.count))));
+  };
   std::string cases;
   for (unsigned index = 0; index <= (move.registers.index.mask == 0 ? 0 : move.registers.largest); ++index) {
-    const Slot registers = move.registers.base + index * kRow;
-    const std::string copy =
-        move.writtenLanes ? fmt::format("if (has({}, i)) {{\n{}}}\n", maskAt(*move.writtenLanes),
-                                        assignRows(registers, move.count, words(move.rows, move.count)))
-                          : assignRows(move.rows, move.count, words(registers, move.count));
-    cases += fmt::format("case {}:\n{}break;\n", index, eachLane(copy));
+    const Slot first = move.registers.base + index * kRow;
+    cases += fmt::format("case {}:\n{}break;\n", index, move.writtenLanes ? write(first) : read(first));
   }
-  return fmt::format("switch ({}) {{\n{}default:\nif (!isEmpty({})) {}}}\n", indexOf(move.registers), cases,
-                     maskAt(isa::kExec), giveUpHere());
+  return fmt::format("switch ({}) {{\n{}default:\n{};\n}}\n", indexOf(move.registers), cases,
+                     move.writtenLanes ? "" : read(kVgprRows));
 }
 
 std::string CudaWriter::text(const op::IndexedScalars& move) {
   return fmt::format(
-      "{{\nconst u32 to = {}, from = {};\nif (to > {} || from > {}) {}"
-      "Words<{}> value;\nmemcpy(&value, s + {} + from, sizeof value);\nmemcpy(s + {} + to, &value, sizeof "
-      "value);\n}}\n",
-      indexOf(move.to), indexOf(move.from), move.to.largest, move.from.largest, giveUpHere(), move.count,
-      move.from.base, move.to.base);
+      "{{\nconst u32 to = {}, from = {};\nWords<{}> value;\n"
+      "memcpy(&value, from <= {} ? s + {} + from : s, sizeof value);\n"
+      "if (to <= {}) memcpy(s + {} + to, &value, sizeof value);\n}}\n",
+      indexOf(move.to), indexOf(move.from), move.count, move.from.largest, move.from.base, move.to.largest,
+      move.to.base);
 }
 
 std::string CudaWriter::text(const op::WholeWave& whole) {
   return fmt::format(
       "if (!isFull({0}) && !isEmpty({0})) {1}s[{2}] = s[kExec] & {4:#x};\ns[{3}] = s[kExec + 1] & {5:#x};\n",
-      maskAt(isa::kExec), giveUpHere(), whole.mask, whole.mask + 1, static_cast<u32>(whole.kept),
+      maskAt(isa::kExec), stop("Error"), whole.mask, whole.mask + 1, static_cast<u32>(whole.kept),
       whole.kept >> 32);
 }
 

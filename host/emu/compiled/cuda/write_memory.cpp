@@ -4,6 +4,7 @@
 
 #include "emu/compiled/cuda/writer.h"
 #include "emu/dispatch.h"
+#include "isa/buffer_format.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -13,12 +14,25 @@ using isa::Direction;
 // They lie in the card's 64 KiB of constant memory.
 constexpr std::size_t kMostWindows = 2048;
 
+// In a kernel with more, an access outside all loops is a call.
+constexpr unsigned kMostInLine = 16;
+
 std::string shapeOf(unsigned bytes, bool writes, bool signExtend, bool coherent) {
   return fmt::format("Shape{{{}, {}, {}, {}}}", bytes, writes, signExtend, coherent);
 }
 
 std::string flushingOf(isa::Flushing flushing) {
   return fmt::format("{{{}, {}}}", flushing.inputs, flushing.result);
+}
+
+std::string formatOf(isa::BufferFormat format) {
+  return fmt::format("{{{{{}}}, isa::Numeric{{{}}}}}", fmt::join(format.bits, ", "),
+                     static_cast<unsigned>(format.numeric));
+}
+
+std::string rangeOf(const ScalarAddress& address) {
+  return fmt::format("emu::ScalarAddress{{{}, {}, {}, {}, {}, {}}}.find(s)", address.immediate, address.base,
+                     address.offset, address.offsetShift, address.bytes, address.buffer);
 }
 
 }  // namespace
@@ -42,50 +56,61 @@ std::string CudaWriter::site(std::optional<WindowUse> use) {
   return fmt::format("Site{{{}, {:#x}}}", window, at_->instruction->address);
 }
 
-// `space` ends the names of two functions in cuda_memory.inc. A warp's threads do not keep in step by
-// themselves, so they meet before and after any write.
-std::string CudaWriter::transfer(const Transfer& transfer, std::string_view space,
-                                 std::string_view arguments) {
+// A call is much quicker to compile, and slower to run. `mayMiss`: the quick way may be of no use here.
+bool CudaWriter::transfersInLine(bool mayMiss) const {
+  if (memoryInstructions_ <= kMostInLine || innerLoops_.contains(blockStart_)) return true;
+  const u64 address = at_->instruction->address;
+  return !mayMiss && std::ranges::any_of(loops_, [=](const auto& loop) {
+    return loop.first <= address && address <= loop.second;
+  });
+}
+
+std::string CudaWriter::transfer(const Transfer& transfer, std::string_view kind, std::string_view address) {
+  return this->transfer(transfer, kind, address, maskAt(transfer.mask));
+}
+
+// `kind` is a type in cuda_memory.inc or its kin, and `address` has its members for lane i.
+std::string CudaWriter::transfer(const Transfer& transfer, std::string_view kind, std::string_view address,
+                                 std::string_view lanes) {
   const isa::MemoryAccess access = isa::findMemoryAccess(*at_->instruction).value_or(isa::MemoryAccess{});
   const bool loads = transfer.direction == Direction::Load;
   const bool atomic = transfer.direction == Direction::Atomic;
-  const bool shared = space != "Lds" && space != "Scratch";
+  const bool shared = kind != "Lds" && kind != "Private";
+  // Compilers reach scratch in these two ways, and no window is there.
+  const bool mayMiss =
+      kind == "Formatted" || (dispatch_.scratchBytes != 0 && (kind == "Flat" || kind == "Buffer"));
+  result_.mayBeQuick &= !mayMiss;
   const unsigned dwords = (transfer.bytes + 3) / 4;
-  const std::string active = fmt::format("has({}, i)", maskAt(transfer.mask));
   const std::string shape = shapeOf(transfer.bytes, !loads, loads && transfer.bytes < 4 && access.signExtend,
                                     loads && shared && waitsForOtherGroups(*at_->instruction));
-  const std::string where = fmt::format(
-      "{}, {}", site(shared ? std::optional(WindowUse{transfer.bytes, !loads, false}) : std::nullopt),
-      arguments);
-  const std::string meet = loads ? "" : "__syncwarp();\n";
 
-  std::string text = fmt::format("{}{} all[kOwnLanes];\nQuick quick[kOwnLanes];\nu32 slow = 0;\n", meet,
+  std::string text = fmt::format("Own<{}> addresses;\nOwn<{}> data;\n", kind,
                                  atomic ? "Target" : fmt::format("Words<{}>", dwords));
-  text +=
-      eachLane(fmt::format("all[i] = {};\nquick[i] = quick{}<{}>({});\nslow |= {} ? quick[i].misses : 0;\n",
-                           atomic ? "{}" : words(transfer.data, dwords), space, shape, where, active));
+  text += eachLane(fmt::format("addresses.at[i] = {{{}}};\ndata.at[i] = {};\n", address,
+                               atomic ? "{}" : words(transfer.data, dwords)));
   text += fmt::format(
-      "if (misses.divert(slow)) {{\n{}}} else {{\n{}}}\n",
-      eachLane(fmt::format("if ({}) all[i] = to{}<{}>(all[i], {});\n__syncwarp();\n", active, space, shape,
-                           where)),
-      eachLane(fmt::format("if ({} ) moveAligned<{}>(quick[i].place, all[i]);\n{}", active, shape, meet)));
-  if (loads) text += eachLane(assignRows(transfer.data, dwords, "all[i]"));
-  if (atomic) {
-    source().include("emu/compiled/embedded/cuda_atomics.inc");
-    const std::string_view type = dwords == 1 ? "unsigned" : "unsigned long long";
-    const std::string update =
-        fmt::format("<AtomicOperation{{{0}}}>(all[i], bitCast<{1}>({2}), bitCast<{1}>({3}), {4}, {5})",
-                    static_cast<unsigned>(access.operation), type, words(transfer.data, dwords),
-                    words(transfer.second, dwords), flushingOf(transfer.globalFlushing),
-                    flushingOf(transfer.ldsFlushing));
-    const std::string body = transfer.returned == 0
-                                 ? fmt::format("updateBlindly{};\n", update)
-                                 : fmt::format("const auto old = isa::toWords(update{});\nif ({}) {{\n{}}}\n",
-                                               update, active, assignRows(transfer.returned, dwords, "old"));
-    text += eachLane(body + meet);
-  }
+      "data = transfer{}<{}>(misses, {}, {}, addresses, data);\n", transfersInLine(mayMiss) ? "" : "ByCall",
+      shape, site(shared ? std::optional(WindowUse{transfer.bytes, !loads, false}) : std::nullopt), lanes);
+  if (loads) text += eachLane(assignRows(transfer.data, dwords, "data.at[i]"));
+  if (atomic) text += updates(transfer, lanes);
   // An AMD kernel orders its stores by waiting for them, which leaves no operation to hang a fence on.
   return fmt::format("{{\n{}{}}}\n", text, !loads && shared && communicates_ ? "__threadfence();\n" : "");
+}
+
+// An atomic's work, once `data` has its targets.
+std::string CudaWriter::updates(const Transfer& transfer, std::string_view lanes) {
+  source().include("emu/compiled/embedded/cuda_atomics.inc");
+  const isa::MemoryAccess access = isa::findMemoryAccess(*at_->instruction).value_or(isa::MemoryAccess{});
+  const unsigned dwords = transfer.bytes / 4;
+  const std::string update =
+      fmt::format("<AtomicOperation{{{0}}}>(data.at[i], bitCast<{1}>({2}), bitCast<{1}>({3}), {4}, {5})",
+                  static_cast<unsigned>(access.operation), dwords == 1 ? "unsigned" : "unsigned long long",
+                  words(transfer.data, dwords), words(transfer.second, dwords),
+                  flushingOf(transfer.globalFlushing), flushingOf(transfer.ldsFlushing));
+  if (transfer.returned == 0) return eachLane(fmt::format("updateBlindly{};\n__syncwarp();\n", update));
+  return eachLane(
+      fmt::format("const auto old = isa::toWords(update{});\nif (has({}, i)) {{\n{}}}\n__syncwarp();\n",
+                  update, lanes, assignRows(transfer.returned, dwords, "old")));
 }
 
 std::string_view CudaWriter::scratch() const {
@@ -114,7 +139,7 @@ std::string CudaWriter::text(const op::WideAccess& access) {
 
 std::string CudaWriter::text(const op::ScratchAccess& access) {
   if (dispatch_.scratchBytes == 0) return giveUp();
-  return transfer(access.transfer, "Scratch",
+  return transfer(access.transfer, "Private",
                   fmt::format("{}, {}, {} + {} + {}U", scratch(), scratchBase(), rowOrZero(access.offsets),
                               scalarDword(access.base), static_cast<u32>(access.immediate)));
 }
@@ -127,26 +152,55 @@ std::string CudaWriter::text(const op::LdsAccess& access) {
                   access.immediate, access.usedBits, access.endsAtM0 ? m0 : "~0U"));
 }
 
-std::string CudaWriter::text(const op::BufferAccess& access) {
-  const BufferAddress& address = access.address;
+std::string CudaWriter::bufferLane(const BufferAddress& address) {
+  source().include("emu/compiled/embedded/cuda_buffers.inc");
   const Slot first = address.resource;
-  return transfer(
-      access.transfer, "Buffer",
-      fmt::format("{}, {{{{s[{}], s[{}], s[{}], s[{}]}}, {}, laneOf(i), {}, {}, {}U, {}}}", scratch(), first,
-                  first + 1, first + 2, first + 3, address.index != 0, rowOrZero(address.index),
-                  rowOrZero(address.offset), address.immediate, scalarDword(address.scalarOffset)));
+  return fmt::format("{}, {{s[{}], s[{}], s[{}], s[{}]}}, {}, laneOf(i), {}, {}, {}U, {}", scratch(), first,
+                     first + 1, first + 2, first + 3, address.index != 0, rowOrZero(address.index),
+                     rowOrZero(address.offset), address.immediate, scalarDword(address.scalarOffset));
+}
+
+std::string CudaWriter::text(const op::BufferAccess& access) {
+  return transfer(access.transfer, "Buffer", bufferLane(access.address));
+}
+
+// It is a transfer of four whole registers.
+std::string CudaWriter::text(const FormattedAccess& access) {
+  source().include("emu/compiled/embedded/cuda_formats.inc");
+  constexpr u32 kFormatCodes = 128;
+  std::string formats;
+  for (u32 code = 0; code < kFormatCodes; ++code)
+    formats += formatOf(isa::formatOfResource(access.address.generation, code)) + ",";
+  const FormatUse& use = access.use;
+  Transfer registers = access.raw;
+  registers.data = access.values;
+  registers.bytes = 4 * sizeof(u32);
+  return transfer(registers, "Formatted",
+                  fmt::format("{{{}}}, {{{}, {}, {}, {}, {}, {}}}, {}", bufferLane(access.address),
+                              use.components, use.d16, use.high, use.pairs, use.typed, formatOf(use.format),
+                              table("isa::BufferFormat", formats)));
 }
 
 std::string CudaWriter::text(const op::ScalarLoad& load) {
   const ScalarAddress& address = load.address;
-  std::string text = fmt::format(
-      "{{\nconst auto data = loadScalars<{}>(misses, {}, emu::ScalarAddress{{{}, {}, {}, {}, {}, "
-      "{}}}.find(s));\n",
-      shapeOf(address.bytes, false, load.signExtend, waitsForOtherGroups(*at_->instruction)),
-      site(WindowUse{address.bytes, false, true}), address.immediate, address.base, address.offset,
-      address.offsetShift, address.bytes, address.buffer);
+  std::string text =
+      fmt::format("{{\nconst auto data = loadScalars<{}>(misses, {}, {});\n",
+                  shapeOf(address.bytes, false, load.signExtend, waitsForOtherGroups(*at_->instruction)),
+                  site(WindowUse{address.bytes, false, true}), rangeOf(address));
   for (unsigned dword = 0; 4 * dword < address.bytes; ++dword)
     text += fmt::format("s[{}] = data.at[{}];\n", load.result + dword, dword);
+  return text + "}\n";
+}
+
+// A buffer's range may leave only the first dwords of a store.
+std::string CudaWriter::text(const op::ScalarWrite& write) {
+  Transfer part = write.transfer;
+  if (part.direction == Direction::Store) part.bytes = sizeof(u32);
+  std::string text = fmt::format("{{\nconst auto range = {};\n", rangeOf(write.address));
+  for (unsigned start = 0; start < write.transfer.bytes; start += part.bytes, part.data += kRow) {
+    text += transfer(part, "Global", fmt::format("range.address + {}", start),
+                     fmt::format("Mask{{range.bytes >= {}, 0}}", start + part.bytes));
+  }
   return text + "}\n";
 }
 

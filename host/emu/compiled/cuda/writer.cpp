@@ -19,22 +19,43 @@ std::string labelOf(CodePoint point) { return fmt::format("at{:x}_{:x}", point.a
 
 }  // namespace
 
-CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const std::set<u64>& jumpTargets) {
+CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const Discoveries& discoveries) {
   Setting setting = dispatch.program.settingFor(dispatch.entryMode);
   setting.hostFlushes = false;
   const Translation translation(dispatch.object, dispatch.kernel, setting, dispatch.entry->address,
-                                jumpTargets);
+                                discoveries.jumpTargets, discoveries.modes);
   Source source;
   return CudaWriter(source, dispatch, translation).writeKernel(threads);
 }
 
 CudaWriter::CudaWriter(Source& source, const Dispatch& dispatch, const Translation& translation)
     : BlockWriter(source, translation.waveSize()), dispatch_(dispatch), translation_(translation) {
-  for (const TranslatedBlock& block : translation.blocks()) {
-    if (block.repeats()) innerLoops_.insert(block.start);
-    for (const LoweredInstruction* lowered : block.code)
-      communicates_ |= waitsForOtherGroups(*lowered->instruction);
+  for (const TranslatedBlock& block : translation.blocks()) survey(block);
+}
+
+void CudaWriter::survey(const TranslatedBlock& block) {
+  if (block.repeats()) innerLoops_.insert(block.start);
+  for (const LoweredInstruction* lowered : block.code) {
+    const isa::Instruction& instruction = *lowered->instruction;
+    communicates_ |= waitsForOtherGroups(instruction);
+    memoryInstructions_ += isa::findMemoryAccess(instruction) ? 1 : 0;
+    for (const Operation& operation : lowered->operations) {
+      readsClock_ |= std::holds_alternative<op::Clock>(operation.what);
+      if (const auto* branch = std::get_if<op::Branch>(&operation.what))
+        loops_.emplace_back(branch->target, instruction.address);
+      if (const auto* jump = std::get_if<op::Goto>(&operation.what))
+        loops_.emplace_back(jump->target, instruction.address);
+    }
   }
+  std::erase_if(loops_, [](const auto& loop) { return loop.first > loop.second; });
+}
+
+std::string CudaWriter::blockText(const TranslatedBlock& block, bool fullExec) {
+  blockStart_ = block.start;
+  blockCost_ = block.instructions;
+  return fmt::format("{}{}: {{\n{}{}}}\n", labelOf(block.start), fullExec ? "_full" : "",
+                     readsClock_ ? fmt::format("ticks += {};\n", block.instructions) : "",
+                     write(block, fullExec));
 }
 
 CudaSource CudaWriter::writeKernel(unsigned threads) {
@@ -43,12 +64,8 @@ CudaSource CudaWriter::writeKernel(unsigned threads) {
   source().include("emu/compiled/embedded/cuda_wave.inc");
   std::string blocks;
   for (const TranslatedBlock& block : translation_.blocks()) {
-    blockStart_ = block.start;
-    blockCost_ = block.instructions;
-    blocks += fmt::format("{}: {{\n{}}}\n", labelOf(block.start), write(block, false));
-    if (!innerLoops_.contains(block.start)) continue;
-    blockCost_ = block.instructions;
-    blocks += fmt::format("{}_full: {{\n{}}}\n", labelOf(block.start), write(block, true));
+    blocks += blockText(block, false);
+    if (innerLoops_.contains(block.start)) blocks += blockText(block, true);
   }
   source().append(fmt::format("namespace gcnkit::compiled {{\n{}{}goto {};\n{}}}\n}}\n", tableText_,
                               startOfKernel(threads), labelOf(translation_.entry()), blocks));
@@ -73,9 +90,8 @@ std::string CudaWriter::startOfKernel(unsigned threads) const {
       fmt::format("extern \"C\" __global__ void __launch_bounds__({}) kernel() {{\nu32 s[{}] = {{", threads,
                   kTemporaryRows);
   for (unsigned slot = 0; slot < isa::kScc; ++slot) text += fmt::format("launch.scalars[{}], ", slot);
-  text +=
-      "};\nRow ids[3];\nif (!startWave(s, ids)) return;\nFuel fuel;\nMisses misses;\nbool signalled = "
-      "false;\n";
+  text += "};\nRow ids[3];\nWavePlace place;\nif (!startWave(s, ids, place)) return;\n";
+  text += "Fuel fuel;\nMisses misses;\nbool signalled = false;\nu64 ticks = 0;\n";
   const unsigned idVgprs = dispatch_.entryLayout.idVgprs();
   std::string values;
   for (const Slot slot : rows_) {
@@ -123,19 +139,19 @@ std::string CudaWriter::table(std::string_view type, std::string_view entries) {
   return found->second;
 }
 
+std::string CudaWriter::stop(std::string_view why, std::string_view detail) const {
+  return fmt::format("return stop(Stop::{}, {:#x}, {});\n", why, at_->instruction->address, detail);
+}
+
 std::string CudaWriter::giveUp() {
   if (!result_.unsupported) result_.unsupported = at_->instruction->address;
-  return giveUpHere();
+  return stop("Unsupported");
 }
 
-std::string CudaWriter::giveUpHere() const {
-  return fmt::format("return stop(Stop::Unsupported, {:#x});\n", at_->instruction->address);
-}
-
-// NVIDIA's rounding is part of each instruction, and the definitions use the default one.
-std::string CudaWriter::changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) {
-  at_ = &at;
-  return mode == HostFloatMode{} ? "" : giveUp();
+std::string CudaWriter::applierFor(HostFloatMode mode) {
+  if (mode.rounding == isa::fp::Rounding::Nearest) return "apply";
+  result_.roundsOtherwise = true;
+  return fmt::format("Rounded<{}>::apply", static_cast<unsigned>(mode.rounding));
 }
 
 std::string CudaWriter::other(const Operation& operation, const LoweredInstruction& at) {
@@ -148,13 +164,26 @@ std::string CudaWriter::other(const Operation& operation, const LoweredInstructi
 // Every loop has an edge that does not lead to a later block.
 std::string CudaWriter::goTo(CodePoint point) const {
   if (!translation_.startsBlock(point))
-    return fmt::format("return stop(Stop::Unsupported, {:#x});\n", point.address);
+    return fmt::format("return stop(Stop::Error, {:#x});\n", point.address);
   const std::string spend = fmt::format(
       "if (__builtin_expect((fuel.left -= {}) < 0, false) && fuel.refuellingFails({:#x}, misses)) return;\n",
       blockCost_, at_->instruction->address);
   const std::string full = fmt::format("if (isFull({})) goto {}_full;\n", maskAt(isa::kExec), labelOf(point));
   return fmt::format("{{\n{}{}goto {};\n}}\n", point <= blockStart_ ? spend : "",
                      innerLoops_.contains(point) ? full : "", labelOf(point));
+}
+
+std::string CudaWriter::text(const op::WavePlace& place) {
+  return fmt::format("s[{}] = place.index;\ns[{}] = place.waves > 1;\n", place.result, place.result + 1);
+}
+
+// A tick is an instruction of this wave.
+std::string CudaWriter::text(const op::Clock& clock) {
+  return fmt::format("s[{}] = ticks;\ns[{}] = ticks >> 32;\n", clock.result, clock.result + 1);
+}
+
+std::string CudaWriter::text(const op::FailIfSet& test) {
+  return fmt::format("if ((s[{}] & {:#x}) != 0) {}", test.tested, test.bits, stop("Error"));
 }
 
 std::string CudaWriter::text(const op::Sleep&) {
@@ -169,11 +198,21 @@ std::string CudaWriter::text(const op::Signal&) { return "signalled = true;\n"; 
 // Warps meet at the wait. Those that have ended count as having arrived, as waves do.
 std::string CudaWriter::text(const op::Barrier& barrier) {
   const std::string check =
-      barrier.signals ? "" : fmt::format("if (!signalled) {}signalled = false;\n", giveUpHere());
+      barrier.signals ? "" : fmt::format("if (!signalled) {}signalled = false;\n", stop("Unsupported"));
   return check + "__barrier_sync(0);\n" + goTo(at_->next());
 }
 
 std::string CudaWriter::text(const op::SetMode& change) { return goTo({at_->next().address, change.mode}); }
+
+std::string CudaWriter::text(const op::ComputeMode& change) {
+  std::string cases;
+  for (const TranslatedBlock& block : translation_.blocks()) {
+    if (block.start.address == at_->next().address)
+      cases += fmt::format("case {:#x}: {}", block.start.mode, goTo(block.start));
+  }
+  return fmt::format("const u32 mode = {:#x} | (s[{}] & {:#x});\nswitch (mode) {{\n{}}}\n{}",
+                     at_->mode & ~change.mask, change.bits, change.mask, cases, stop("UnknownMode", "mode"));
+}
 
 std::string CudaWriter::text(const op::End&) { return "return;\n"; }
 
@@ -189,11 +228,9 @@ std::string CudaWriter::text(const op::Jump& jump) {
   std::string cases;
   for (const u64 target : translation_.jumpTargets())
     cases += fmt::format("case {:#x}: {}", target, goTo({target, at_->mode}));
-  return fmt::format(
-      "const u64 target = {} - launch.image;\n{}switch (target) {{\n{}}}\nreturn stop(Stop::UnknownJump, "
-      "{:#x}, target);\n",
-      scalarPair(jump.target), text(op::ImageAddress{jump.savedReturn, at_->next().address}), cases,
-      at_->instruction->address);
+  return fmt::format("const u64 target = {} - launch.image;\n{}switch (target) {{\n{}}}\n{}",
+                     scalarPair(jump.target), text(op::ImageAddress{jump.savedReturn, at_->next().address}),
+                     cases, stop("UnknownJump", "target"));
 }
 
 std::string CudaWriter::text(const op::ImageAddress& address) {

@@ -19,11 +19,21 @@ struct CudaSource {
   std::string text;                // it needs the constant kQuickOnly before it
   std::vector<WindowUse> windows;  // the first is always empty
   unsigned stagedBytes = 0;        // of shared memory for each wave
+  bool roundsOtherwise = false;    // than to nearest
+  bool mayBeQuick = true;          // false if its accesses are likely to miss their windows
   std::optional<u64> unsupported;  // an instruction at which the card gives up, if there is any
 };
 
+// What has been found by running a kernel, and could not be read from its code.
+struct Discoveries {
+  std::set<u64> jumpTargets;
+  std::set<u32> modes;
+
+  std::size_t size() const { return jumpTargets.size() + modes.size(); }
+};
+
 // The kernel as CUDA C++, for blocks of at most this many threads. Throws Untranslatable.
-CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const std::set<u64>& jumpTargets);
+CudaSource cudaSourceOf(const Dispatch& dispatch, unsigned threads, const Discoveries& discoveries);
 
 // The whole kernel is one function. Blocks are joined by gotos, and each row is a local variable.
 class CudaWriter : public BlockWriter {
@@ -36,7 +46,8 @@ class CudaWriter : public BlockWriter {
   std::string rowToRead(Slot slot) override { return row(slot) + "[i]"; }
   std::string rowToWrite(Slot slot) override { return rowToRead(slot); }
   std::string loopPragma(unsigned) override { return "unroll"; }
-  std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) override;
+  std::string changeFloatMode(HostFloatMode, const LoweredInstruction&) override { return {}; }
+  std::string applierFor(HostFloatMode mode) override;
   std::string other(const Operation& operation, const LoweredInstruction& at) override;
 
   std::string row(Slot slot);
@@ -47,10 +58,13 @@ class CudaWriter : public BlockWriter {
   static std::string eachLane(std::string_view body);
   // The name of an array of constants on the card.
   std::string table(std::string_view type, std::string_view entries);
+  // Ends the wave, for the reason that has this name in compiled::Stop.
+  std::string stop(std::string_view why, std::string_view detail = "0") const;
+  // For an operation that the card can never run.
   std::string giveUp();
-  // The same, for a path that a correct kernel never takes.
-  std::string giveUpHere() const;
   std::string goTo(CodePoint point) const;
+  void survey(const TranslatedBlock& block);
+  std::string blockText(const TranslatedBlock& block, bool fullExec);
   std::string startOfKernel(unsigned threads) const;
 
   template <class Other>
@@ -58,11 +72,16 @@ class CudaWriter : public BlockWriter {
     return giveUp();
   }
   std::string text(const op::Advice&) { return {}; }
+  std::string text(const op::WavePlace& place);
+  std::string text(const op::Clock& clock);
+  std::string text(const op::Fail&) { return stop("Error"); }
+  std::string text(const op::FailIfSet& test);
   std::string text(const op::Sleep&);
   std::string text(const op::Fence&);
   std::string text(const op::Signal&);
   std::string text(const op::Barrier& barrier);
   std::string text(const op::SetMode& change);
+  std::string text(const op::ComputeMode& change);
   std::string text(const op::End&);
   std::string text(const op::Goto& jump);
   std::string text(const op::Branch& branch);
@@ -89,8 +108,15 @@ class CudaWriter : public BlockWriter {
   std::string text(const op::ScratchAccess& access);
   std::string text(const op::LdsAccess& access);
   std::string text(const op::BufferAccess& access);
+  std::string text(const FormattedAccess& access);
   std::string text(const op::ScalarLoad& load);
-  std::string transfer(const Transfer& transfer, std::string_view space, std::string_view arguments);
+  std::string text(const op::ScalarWrite& write);
+  std::string transfer(const Transfer& transfer, std::string_view kind, std::string_view address);
+  std::string transfer(const Transfer& transfer, std::string_view kind, std::string_view address,
+                       std::string_view lanes);
+  std::string updates(const Transfer& transfer, std::string_view lanes);
+  std::string bufferLane(const BufferAddress& address);
+  bool transfersInLine(bool mayMiss) const;
   std::string site(std::optional<WindowUse> use);
   std::string_view scratch() const;
   std::string scratchBase() const;
@@ -103,7 +129,10 @@ class CudaWriter : public BlockWriter {
   CodePoint blockStart_{};
   unsigned blockCost_ = 0;  // in fuel
   bool communicates_ = false;
-  std::set<CodePoint> innerLoops_;  // each has a second copy, for when all lanes are active
+  bool readsClock_ = false;
+  unsigned memoryInstructions_ = 0;
+  std::vector<std::pair<u64, u64>> loops_;  // the addresses of their first and last instructions
+  std::set<CodePoint> innerLoops_;          // each has a second copy, for when all lanes are active
   std::map<const Operation*, std::size_t> windowOf_;
   std::set<Slot> rows_;
   std::map<std::string, std::string> tables_;  // names, by their definitions

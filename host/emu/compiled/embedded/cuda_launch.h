@@ -31,17 +31,24 @@ enum class Stop : u32 {
   NoMirror,     // `detail` is the address
   PastLds,      // likewise
   UnknownJump,  // `detail` is its target
+  UnknownMode,  // `detail` is the new MODE
+  Error,        // any other that the interpreter reports
   Budget,
   Unsupported,
   NotQuick,  // any of the others, or a miss of a window, in a quick build
 };
+
+// Whether the wave's group is at fault, and not the engine.
+constexpr bool isFault(Stop why) {
+  return why == Stop::NoMirror || why == Stop::PastLds || why == Stop::Error;
+}
 
 // The first reason that any wave had to give up. The launch's results are then worthless.
 struct Report {
   u32 stop;
   u32 instruction;
   u64 detail;
-  u64 lowestGroup;            // of those that left their bounds
+  u64 lowestGroup;            // of those that were at fault
   alignas(16) u32 spare[16];  // takes the accesses that must not happen
 };
 

@@ -3,8 +3,9 @@
 #include "emu/access/scalar_address.h"
 #include "emu/compiled/embedded/cuda_wave.inc"
 
-// One lane's access to each address space. Its `data` is the registers of a load or store, or an atomic's
-// Target. Each space has a quick way, for when the whole warp can take it, and one that can do anything.
+// Access to global memory, LDS and scratch. A lane's `data` is the registers of a load or store, or an
+// atomic's Target. Each kind of address has a quick way, for when the whole warp can take it, and one that
+// can do anything.
 namespace gcnkit::compiled {
 
 struct Shape {
@@ -14,6 +15,7 @@ struct Shape {
   bool coherent;  // a load must see what other groups have stored
 
   constexpr unsigned alignment() const { return alignmentOf(bytes); }
+  constexpr Shape withBytes(unsigned part) const { return {part, writes, false, coherent}; }
 };
 
 struct Site {
@@ -83,7 +85,7 @@ __noinline__ Words<kDwords> moveAnyhow(Site, char* place, Words<kDwords> data) {
 #pragma unroll
   for (unsigned byte = 0; byte < kShape.bytes; ++byte) {
     u32 value = data.at[byte / 4] >> byte % 4 * 8;
-    moveNarrow<Shape{1, kShape.writes, false, kShape.coherent}, u8, i8>(place + byte, value);
+    moveNarrow<kShape.withBytes(1), u8, i8>(place + byte, value);
     loaded.at[byte / 4] |= value << byte % 4 * 8;
   }
   if (kShape.signExtend) loaded.at[0] = isa::lowBits<i32>(loaded.at[0], 8 * kShape.bytes);
@@ -135,16 +137,20 @@ __forceinline__ Quick inWindow(Site site, u64 address, unsigned alignment) {
           static_cast<char*>(__cvta_global_to_generic(window.onCard + offset))};
 }
 
+struct Global {
+  u64 address;
+};
+
 template <Shape kShape>
-__forceinline__ Quick quickGlobal(Site site, u64 address) {
-  return inWindow(site, address, kShape.alignment());
+__forceinline__ Quick quickWay(Site site, Global at) {
+  return inWindow(site, at.address, kShape.alignment());
 }
 
 template <Shape kShape, class Data>
-__noinline__ Data toGlobal(Data data, Site site, u64 address) {
-  const Quick known = inWindow(site, address, 1);
-  return moveAnyhow<kShape>(
-      site, known.misses == 0 ? known.place : findOnCard(site, address, kShape.bytes, kShape.writes), data);
+__noinline__ Data anyWay(Data data, Site site, Global at) {
+  const Quick known = inWindow(site, at.address, 1);
+  char* place = known.misses == 0 ? known.place : findOnCard(site, at.address, kShape.bytes, kShape.writes);
+  return moveAnyhow<kShape>(site, place, data);
 }
 
 template <Shape kShape, unsigned kDwords>
@@ -173,109 +179,123 @@ __forceinline__ Words<kDwords> loadScalars(Misses& misses, Site site, emu::Scala
   return data;
 }
 
+struct Lds {
+  u32 address;
+  u32 limit = ~0U;
+};
+
 template <Shape kShape>
-__forceinline__ Quick quickLds(Site, u32 address, u32 limit) {
-  const u32 starts = isa::maximum(isa::minimum(limit, launch.ldsBytes) + 1, kShape.bytes) - kShape.bytes;
-  const bool missed = address >= starts || address % kShape.alignment() != 0;
-  return {missed, lds + (kQuickOnly && missed ? 0 : address)};
+__forceinline__ Quick quickWay(Site, Lds at) {
+  const u32 starts = isa::maximum(isa::minimum(at.limit, launch.ldsBytes) + 1, kShape.bytes) - kShape.bytes;
+  const bool missed = at.address >= starts || at.address % kShape.alignment() != 0;
+  return {missed, lds + (kQuickOnly && missed ? 0 : at.address)};
 }
 
 template <Shape kShape, class Data>
-__noinline__ Data toLds(Data data, Site site, u32 address, u32 limit) {
-  if (u64{address} + kShape.bytes <= isa::minimum(limit, launch.ldsBytes))
-    return moveAnyhow<kShape>(site, lds + address, data);
-  stop(Stop::PastLds, site.instruction, address);
+__noinline__ Data anyWay(Data data, Site site, Lds at) {
+  if (u64{at.address} + kShape.bytes <= isa::minimum(at.limit, launch.ldsBytes))
+    return moveAnyhow<kShape>(site, lds + at.address, data);
+  stop(Stop::PastLds, site.instruction, at.address);
   return data;
 }
 
-__forceinline__ bool pointsIntoScratch(u64 address) {
-  return address - kScratchAddress <= u64{kScratchBytes} * kWaveSize;
-}
+struct Private {
+  Scratch* scratch;
+  u64 base;
+  u32 offset;
+};
 
 template <Shape kShape>
-__forceinline__ Quick quickScratch(Site, Scratch* scratch, u64 base, u32 offset) {
-  const u64 skipped = base - kScratchAddress;
-  const u64 at = skipped / kWaveSize + offset;
+__forceinline__ Quick quickWay(Site, Private at) {
+  const u64 skipped = at.base - kScratchAddress;
+  const u64 byte = skipped / kWaveSize + at.offset;
   const bool missed =
-      skipped % (4 * kWaveSize) != 0 || at + kShape.bytes > kScratchBytes || at % kShape.alignment() != 0;
-  return {missed, reinterpret_cast<char*>(scratch) + (missed ? 0 : at)};
+      skipped % (4 * kWaveSize) != 0 || byte + kShape.bytes > kScratchBytes || byte % kShape.alignment() != 0;
+  return {missed, reinterpret_cast<char*>(at.scratch) + (missed ? 0 : byte)};
 }
 
 template <Shape kShape, class Data>
-__noinline__ Data toScratch(Data data, Site site, Scratch* scratch, u64 base, u32 offset) {
-  const Quick last = quickScratch<Shape{1}>(site, scratch, base, offset + (kShape.bytes - 1));
-  if (last.misses == 0 && offset <= kScratchBytes && !__is_same(Data, Target))
+__noinline__ Data anyWay(Data data, Site site, Private at) {
+  const Quick last = quickWay<Shape{1}>(site, Private{at.scratch, at.base, at.offset + (kShape.bytes - 1)});
+  if (last.misses == 0 && at.offset <= kScratchBytes && !__is_same(Data, Target))
     return moveAnyhow<kShape>(site, last.place - (kShape.bytes - 1), data);
   stop(Stop::Unsupported, site.instruction);
   return data;
 }
 
+struct Flat {
+  Scratch* scratch;
+  u64 scratchBase;
+  u64 address;
+  i64 immediate;
+};
+
 // No window is in an aperture.
 template <Shape kShape>
-__forceinline__ Quick quickFlat(Site site, Scratch*, u64, u64 address, i64 immediate) {
-  return quickGlobal<kShape>(site, address + immediate);
+__forceinline__ Quick quickWay(Site site, Flat at) {
+  return quickWay<kShape>(site, Global{at.address + at.immediate});
 }
 
 // The aperture is chosen before the immediate is added.
 template <Shape kShape, class Data>
-__noinline__ Data toFlat(Data data, Site site, Scratch* scratch, u64 scratchBase, u64 address,
-                         i64 immediate) {
-  if (address >> 32 == kSharedAperture) return toLds<kShape>(data, site, address + immediate, ~0U);
-  if (address >> 32 == kPrivateAperture)
-    return toScratch<kShape>(data, site, scratch, scratchBase, address + immediate);
-  return toGlobal<kShape>(data, site, address + immediate);
+__noinline__ Data anyWay(Data data, Site site, Flat at) {
+  const u64 address = at.address + at.immediate;
+  const auto offset = static_cast<u32>(address);
+  if (at.address >> 32 == kSharedAperture) return anyWay<kShape>(data, site, Lds{offset});
+  if (at.address >> 32 == kPrivateAperture)
+    return anyWay<kShape>(data, site, Private{at.scratch, at.scratchBase, offset});
+  return anyWay<kShape>(data, site, Global{address});
 }
 
-inline constexpr auto kGeneration = static_cast<Generation>(kGenerationNumber);
-
-struct BufferLane {
-  Words<4> resource;
-  bool indexed;
-  u32 lane;
-  u32 index;
-  u32 offset;
-  u32 immediate;
-  u32 skipped;  // the scalar offset
+// Something for each of a thread's lanes.
+template <class T>
+struct Own {
+  T at[kOwnLanes];
 };
 
-template <Shape kShape>
-__forceinline__ Quick quickBuffer(Site site, Scratch*, BufferLane at) {
-  const emu::BufferResource buffer(at.resource.at, kGeneration, false);
-  const u64 offset = u64{at.offset} + at.immediate + at.skipped;
-  const Quick quick = quickGlobal<kShape>(site, buffer.base + offset);
-  return {(at.indexed || !buffer.isRaw() || offset + kShape.bytes > buffer.records) | quick.misses,
-          quick.place};
-}
-
-// Each dword of a plain load or store is checked against the range by itself, and swizzled by itself.
-template <Shape kShape, class Data>
-__noinline__ Data toBuffer(Data data, Site site, Scratch* scratch, BufferLane at) {
-  const emu::BufferResource buffer(at.resource.at, kGeneration, at.indexed);
-  if (!at.indexed && buffer.hasLayoutOfScratch(kGeneration, kWaveSize) && pointsIntoScratch(buffer.base))
-    return toScratch<kShape>(data, site, scratch, buffer.base + at.skipped, at.offset + at.immediate);
-  if (buffer.type != 0) stop(Stop::Unsupported, site.instruction);
-  const u32 skipped = buffer.foldsScalarOffset(kGeneration) ? 0 : at.skipped;
-  const u32 offset = at.offset + at.immediate + (at.skipped - skipped);
-  const u32 index = at.index + (buffer.addsLane ? at.lane : 0);
-  const auto movePart = [&]<Shape kPart>(unsigned start, auto& part) {
-    if (buffer.isInRange(kGeneration, index, offset, start + kPart.bytes, isa::minimum(kShape.bytes, 4U),
-                         buffer.checksScalarOffset(kGeneration) ? skipped : 0)) {
-      part = toGlobal<kPart>(part, site, buffer.base + skipped + buffer.place(index, offset + start));
-    } else {
-      part = {};
+// The whole warp calls this. Its threads do not keep in step by themselves, so they meet around each write.
+template <Shape kShape, class Data, class Address>
+__forceinline__ Own<Data> transfer(Misses& misses, Site site, Mask lanes, Own<Address> addresses,
+                                   Own<Data> data) {
+  if (kShape.writes) __syncwarp();
+  Quick quick[kOwnLanes];
+  u32 missed = 0;
+#pragma unroll
+  for (Index i = 0; i < kOwnLanes; ++i) {
+    quick[i] = quickWay<kShape>(site, addresses.at[i]);
+    missed |= has(lanes, i) ? quick[i].misses : 0;
+  }
+  if (misses.divert(missed)) {
+#pragma unroll
+    for (Index i = 0; i < kOwnLanes; ++i) {
+      if (has(lanes, i)) data.at[i] = anyWay<kShape>(data.at[i], site, addresses.at[i]);
+      __syncwarp();
     }
-  };
-  if constexpr (__is_same(Data, Target) || kShape.bytes <= 4) {
-    movePart.template operator()<kShape>(0, data);
   } else {
 #pragma unroll
-    for (unsigned dword = 0; dword < kShape.bytes / 4; ++dword) {
-      Words<1> part{data.at[dword]};
-      movePart.template operator()<Shape{4, kShape.writes, false, kShape.coherent}>(4 * dword, part);
-      data.at[dword] = part.at[0];
+    for (Index i = 0; i < kOwnLanes; ++i) {
+      if (has(lanes, i)) moveAligned<kShape>(quick[i].place, data.at[i]);
+      if (kShape.writes) __syncwarp();
     }
   }
   return data;
+}
+
+template <Shape kShape, class Data, class Address>
+__noinline__ Own<Data> transferApart(Site site, Mask lanes, Own<Address> addresses, Own<Data> data) {
+  Misses misses;
+  return transfer<kShape>(misses, site, lanes, addresses, data);
+}
+
+// NVIDIA's compiler takes more than linear time over a kernel's branches, and this has none.
+template <Shape kShape, class Data, class Address>
+__forceinline__ Own<Data> transferByCall(Misses& misses, Site site, Mask lanes, Own<Address> addresses,
+                                         Own<Data> data) {
+  if constexpr (kQuickOnly) {
+    return transfer<kShape>(misses, site, lanes, addresses, data);
+  } else {
+    return transferApart<kShape>(site, lanes, addresses, data);
+  }
 }
 
 }  // namespace gcnkit::compiled

@@ -39,6 +39,23 @@ __forceinline__ Applied<1> product(Applied<1> result) {
   return result;
 }
 
+template <unsigned kDwords>
+__forceinline__ Words<kDwords> hidden(Words<kDwords> words) {
+  for (u32& dword : words.at) dword = hidden(dword);
+  return words;
+}
+
+// CUDA has no rounding mode: each instruction names its own. The definitions round to nearest, so the host
+// changes the instructions in the PTX of any function that has this mark. kRounding is an fp::Rounding.
+template <unsigned kRounding>
+struct Rounded {
+  template <auto kFunction, class... Arguments>
+  static __noinline__ auto apply(Arguments... arguments) {
+    asm volatile("// gcnkit rounding %0" : : "n"(kRounding));
+    return compiled::apply<kFunction>(hidden(arguments)...);
+  }
+};
+
 __forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }
 
 __forceinline__ bool has(Mask mask, Index i) {
@@ -80,7 +97,7 @@ __forceinline__ void scatter(Row& result, const Row& source, const Row& targets,
 __forceinline__ Report& report() { return *reinterpret_cast<Report*>(launch.report); }
 
 __noinline__ void record(Stop why, u32 instruction, u64 detail) {
-  if (why == Stop::NoMirror || why == Stop::PastLds) {
+  if (isFault(why)) {
     const u64 group = (u64{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     if (group < report().lowestGroup)
       atomicMin(reinterpret_cast<unsigned long long*>(&report().lowestGroup), group);
@@ -131,8 +148,13 @@ struct Fuel {
   }
 };
 
+struct WavePlace {
+  u32 index;
+  u32 waves;  // of its group
+};
+
 // False for a wave that a partial group lacks.
-__forceinline__ bool startWave(u32* s, Row (&ids)[3]) {
+__forceinline__ bool startWave(u32* s, Row (&ids)[3], WavePlace& place) {
   if (launch.ldsBytes != 0) {
     for (u32 at = 4 * threadIdx.x; at < launch.ldsBytes; at += 4 * blockDim.x)
       *reinterpret_cast<u32*>(lds + at) = emu::kJunk;
@@ -149,7 +171,8 @@ __forceinline__ bool startWave(u32* s, Row (&ids)[3]) {
   if (wave * kWaveSize >= items) return false;
 
   constexpr emu::EntryLayout kLayout = ENTRY_LAYOUT;
-  kLayout.setSystemSgprs(s, id, wave, (items + kWaveSize - 1) / kWaveSize);
+  place = {wave, (items + kWaveSize - 1) / kWaveSize};
+  kLayout.setSystemSgprs(s, id, wave, place.waves);
 #pragma unroll
   for (Index i = 0; i < kOwnLanes; ++i) {
     u32 own[3] = {wave * kWaveSize + laneOf(i)};
