@@ -38,7 +38,7 @@ void noteFallback(Dispatch& dispatch, Engine engine, const Untranslatable& why) 
 }  // namespace
 
 void prepareEngine(const Settings& settings) {
-  if (settings.engine == Engine::Cuda && !settings.instrumented()) cuda::prepareCard();
+  if (settings.engine == Engine::Cuda) cuda::prepareCard();
 }
 
 Engines::Engines() = default;

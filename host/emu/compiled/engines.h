@@ -19,7 +19,7 @@ namespace cuda {
 class CardKernel;
 }
 
-// Starts what the engine will need, while the program goes on.
+// Starts what the engine will need. Throws InputError if that is missing.
 void prepareEngine(const Settings& settings);
 
 // What has been compiled of one kernel, and the choice of what runs each launch.

@@ -17,14 +17,18 @@ void call(const char* name, Arguments... arguments) {
   throw Failure(fmt::format("{} failed: {}", name, why != nullptr ? why : "unknown error"));
 }
 
+[[noreturn]] void noCard(const Failure& failure) {
+  throw Missing(fmt::format("there is no usable NVIDIA card: {}", failure.what()));
+}
+
 struct Context {
   Context() {
+    startDriver();
     try {
-      call("cuInit", 0U);
       call("cuDeviceGet", &device, 0);
       call("cuDevicePrimaryCtxRetain", &handle, device);
     } catch (const Failure& failure) {
-      throw Missing(fmt::format("there is no usable NVIDIA card: {}", failure.what()));
+      noCard(failure);
     }
   }
 
@@ -59,6 +63,14 @@ double timed(Work work) {
 }
 
 }  // namespace
+
+void startDriver() {
+  try {
+    call("cuInit", 0U);
+  } catch (const Failure& failure) {
+    noCard(failure);
+  }
+}
 
 Card::Card() : turn_(context().lock) { call("cuCtxPushCurrent_v2", context().handle); }
 

@@ -8,6 +8,9 @@
 
 namespace gcnkit::emu::cuda {
 
+// Throws Missing if there is no driver or no card.
+void startDriver();
+
 struct Shape {
   u32 blocks[3];
   u32 threads;

@@ -7,6 +7,7 @@
 
 #include "emu/compiled/cuda/compiler.h"
 #include "emu/scheduler.h"
+#include "target/input_error.h"
 
 namespace gcnkit::emu::cuda {
 namespace {
@@ -62,10 +63,16 @@ LaunchResult explainFault(Dispatch& dispatch, const compiled::Report& report) {
 }  // namespace
 
 void prepareCard() {
+  try {
+    if (!compilesOnly()) startDriver();
+    compilerName();
+  } catch (const Missing& missing) {
+    throw InputError(
+        fmt::format("the cuda engine cannot run: {}; use --engine native or interp", missing.what()));
+  }
   if (compilesOnly()) return;
-  // The thread that asks waits for these when it ends, which is before the driver is shut down.
-  thread_local const std::array started{std::async(std::launch::async, [] { const Card card; }),
-                                        std::async(std::launch::async, [] { compilerName(); })};
+  // This thread waits for it when it ends, which is before the driver is shut down.
+  thread_local const auto started = std::async(std::launch::async, [] { const Card card; });
 }
 
 CardKernel::~CardKernel() {

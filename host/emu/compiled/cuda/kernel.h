@@ -9,8 +9,7 @@ namespace gcnkit::emu::cuda {
 // With this set to 1, kernels are compiled for an H100 and then interpreted. That needs NVRTC and no card.
 inline constexpr const char* kCompileOnlyVariable = "GCNKIT_CUDA_COMPILE_ONLY";
 
-// Starts the driver, which takes most of a second, on another thread. What goes wrong is left for a launch to
-// report.
+// Throws InputError if there is no driver, card or NVRTC. The card's context is then made on another thread.
 void prepareCard();
 
 // A kernel on the NVIDIA card.

@@ -13,6 +13,10 @@ std::string maskLiteral(u64 lanes) {
   return fmt::format("Mask{{{:#x}, {:#x}}}", static_cast<u32>(lanes), lanes >> 32);
 }
 
+std::string assignIf(std::string_view test, std::string_view to, std::string_view value) {
+  return fmt::format("{1} = choose({0}, {2}, {1});\n", test, to, value);
+}
+
 // The entries of a table of compiled::Outputs, by group of items and then by lane.
 std::string outputsOf(const isa::MatrixShape& shape) {
   struct Outputs {
@@ -62,8 +66,8 @@ std::string CudaWriter::text(const op::ReadLane& read) {
 }
 
 std::string CudaWriter::text(const op::WriteLane& write) {
-  return eachLane(fmt::format("if (laneOf(i) == {} % kWaveSize) {} = {};\n", scalarDword(write.lane),
-                              rowToWrite(write.result), scalarDword(write.value)));
+  return eachLane(assignIf(fmt::format("laneOf(i) == {} % kWaveSize", scalarDword(write.lane)),
+                           rowToWrite(write.result), scalarDword(write.value)));
 }
 
 std::string CudaWriter::text(const op::Gather& gather) {
@@ -81,8 +85,10 @@ std::string CudaWriter::text(const op::Gather& gather) {
       from, row(gather.rows.source), maskLiteral(gather.map != nullptr ? gather.map->inRange : ~u64{0}),
       gather.rows.readsInactive, scalarPair({.slot = isa::kExec}), rowToWrite(gather.rows.result),
       maskLiteral(gather.writtenAnyway), maskLiteral(gather.enabled), exec);
-  return fmt::format("{{\nFlags written;\n{}{}}}\n", eachLane(body),
-                     eachLane(fmt::format("s[{} + i] = written.half(i);\n", gather.mask)));
+  std::string text = "{\nFlags written;\n" + eachLane(body);
+  for (unsigned half = 0; half < lanes / 32; ++half)
+    text += fmt::format("s[{}] = written.half({});\n", gather.mask + half, half);
+  return text + "}\n";
 }
 
 std::string CudaWriter::text(const op::Scatter& scatter) {
@@ -90,45 +96,57 @@ std::string CudaWriter::text(const op::Scatter& scatter) {
                      row(scatter.targetLanes), maskAt(isa::kExec));
 }
 
-std::string CudaWriter::indexOf(const op::Indexed& registers) {
+// Calls `use` with a test of the index and a slot, for each register that the index can name. A switch would
+// take NVIDIA's compiler quadratic time.
+std::string CudaWriter::eachIndexed(const op::Indexed& registers, Slot stride,
+                                    const std::function<std::string(std::string_view, Slot)>& use) {
   source().include("isa/parts.h");
   const isa::RegisterIndex index = registers.index;
-  return fmt::format("isa::RegisterIndex{{{:#x}, {}, {:#x}}}.in(s[{}])", index.mask, index.shift,
-                     index.enable, isa::kM0);
+  std::string text = fmt::format("{{\nconst u32 index = isa::RegisterIndex{{{:#x}, {}, {:#x}}}.in(s[{}]);\n",
+                                 index.mask, index.shift, index.enable, isa::kM0);
+  for (unsigned value = 0; value <= (index.mask == 0 ? 0 : registers.largest); ++value)
+    text += use(fmt::format("index == {}", value), registers.base + value * stride);
+  return text + "}\n";
 }
 
 // An index that is out of range reads register 0, and writes nothing.
 std::string CudaWriter::text(const op::IndexedRows& move) {
-  const auto read = [&](Slot first) {
-    return eachLane(assignRows(move.rows, move.count, words(first, move.count)));
+  const auto copy = [&](std::string_view test, Slot indexed) {
+    std::string text;
+    for (unsigned row = 0; row < move.count * kRow; row += kRow) {
+      const std::string own = rowToRead(move.rows + row);
+      const std::string other = rowToRead(indexed + row);
+      text += move.writtenLanes ? assignIf(fmt::format("{} & active", test), other, own)
+                                : assignIf(test, own, other);
+    }
+    return text;
   };
-  const auto write = [&](Slot first) {
-    return eachLane(fmt::format("if (has({}, i)) {{\n{}}}\n", maskAt(move.writtenLanes.value_or(0)),
-                                assignRows(first, move.count, words(move.rows, move.count))));
-  };
-  std::string cases;
-  for (unsigned index = 0; index <= (move.registers.index.mask == 0 ? 0 : move.registers.largest); ++index) {
-    const Slot first = move.registers.base + index * kRow;
-    cases += fmt::format("case {}:\n{}break;\n", index, move.writtenLanes ? write(first) : read(first));
-  }
-  return fmt::format("switch ({}) {{\n{}default:\n{};\n}}\n", indexOf(move.registers), cases,
-                     move.writtenLanes ? "" : read(kVgprRows));
+  const std::string start = move.writtenLanes
+                                ? fmt::format("const bool active = has({}, i);\n", maskAt(*move.writtenLanes))
+                                : copy("true", kVgprRows);
+  return eachLane(start + eachIndexed(move.registers, kRow, copy));
 }
 
 std::string CudaWriter::text(const op::IndexedScalars& move) {
-  return fmt::format(
-      "{{\nconst u32 to = {}, from = {};\nWords<{}> value;\n"
-      "memcpy(&value, from <= {} ? s + {} + from : s, sizeof value);\n"
-      "if (to <= {}) memcpy(s + {} + to, &value, sizeof value);\n}}\n",
-      indexOf(move.to), indexOf(move.from), move.count, move.from.largest, move.from.base, move.to.largest,
-      move.to.base);
+  const auto copy = [&](bool reads) {
+    return [=](std::string_view test, Slot indexed) {
+      std::string text;
+      for (unsigned dword = 0; dword < move.count; ++dword) {
+        const std::string own = fmt::format("value{}", dword);
+        const std::string other = fmt::format("s[{}]", indexed + dword);
+        text += reads ? assignIf(test, own, other) : assignIf(test, other, own);
+      }
+      return text;
+    };
+  };
+  return fmt::format("{{\nu32 value0 = s[0], value1 = s[1];\n{}{}}}\n", eachIndexed(move.from, 1, copy(true)),
+                     eachIndexed(move.to, 1, copy(false)));
 }
 
 std::string CudaWriter::text(const op::WholeWave& whole) {
   return fmt::format(
-      "if (!isFull({0}) && !isEmpty({0})) {1}s[{2}] = s[kExec] & {4:#x};\ns[{3}] = s[kExec + 1] & {5:#x};\n",
-      maskAt(isa::kExec), stop("Error"), whole.mask, whole.mask + 1, static_cast<u32>(whole.kept),
-      whole.kept >> 32);
+      "if (!isFull({0}) && !isEmpty({0})) {1}{2}", maskAt(isa::kExec), stop("Error"),
+      assignScalars(whole.mask, 2, fmt::format("{} & {:#x}", scalarPair({.slot = isa::kExec}), whole.kept)));
 }
 
 std::string CudaWriter::text(const op::Transpose& transpose) {
@@ -143,8 +161,8 @@ std::string CudaWriter::text(const op::Transpose& transpose) {
   for (unsigned row = 0; row < transpose.resultRows * kRow; row += kRow)
     gathering += fmt::format("{} = gatherBits<{}>({}, {} + laneOf(i));\n", rowToWrite(transpose.result + row),
                              unit, sources, row);
-  return fmt::format("if (s[kExec] != 0) {{\n__syncwarp();\n{}__syncwarp();\n{}}}\n", eachLane(staging),
-                     eachLane(gathering));
+  return fmt::format("if (!isEmpty({})) {{\n__syncwarp();\n{}__syncwarp();\n{}}}\n", maskAt(isa::kExec),
+                     eachLane(staging), eachLane(gathering));
 }
 
 std::string CudaWriter::text(const op::Unpack& unpack) {

@@ -30,9 +30,13 @@ std::string formatOf(isa::BufferFormat format) {
                      static_cast<unsigned>(format.numeric));
 }
 
+// The registers that it reads are gathered into an array.
 std::string rangeOf(const ScalarAddress& address) {
-  return fmt::format("emu::ScalarAddress{{{}, {}, {}, {}, {}, {}}}.find(s)", address.immediate, address.base,
-                     address.offset, address.offsetShift, address.bytes, address.buffer);
+  const Slot base = address.base;
+  return fmt::format(
+      "emu::ScalarAddress{{{}, 0, 4, {}, {}, {}}}.find(Words<5>{{s[{}], s[{}], s[{}], s[{}], s[{}]}}.at)",
+      address.immediate, address.offsetShift, address.bytes, address.buffer, base, base + 1, base + 2,
+      base + 3, address.offset);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "emu/compiled/embedded/cuda_launch.h"
 #include "emu/dispatch.h"
@@ -12,10 +13,24 @@ namespace {
 
 static_assert(compiled::kEntryScalars == isa::kScalarRegisters);
 
-// A wait takes as long as this many instructions, and must not put off the end of an endless loop.
+// These take as long as so many instructions, and must not put off the end of an endless loop.
 constexpr unsigned kCostOfWaiting = 64;
+constexpr unsigned kCostOfMemory = 8;
 
 std::string labelOf(CodePoint point) { return fmt::format("at{:x}_{:x}", point.address, point.mode); }
+
+// Turns each s[12] into s12. NVIDIA's compiler takes quadratic time to split an array into its elements.
+std::string withScalarsApart(std::string_view text) {
+  std::string changed;
+  for (std::size_t at = 0; (at = text.find("s[")) != text.npos; text.remove_prefix(at)) {
+    const bool named = at == 0 || std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0;
+    const std::size_t end = text.find(']', at);
+    changed += text.substr(0, at + (named ? 1 : 2));
+    if (named) changed += text.substr(at + 2, end - at - 2);
+    at = named ? end + 1 : at + 2;
+  }
+  return changed += text;
+}
 
 }  // namespace
 
@@ -53,9 +68,9 @@ void CudaWriter::survey(const TranslatedBlock& block) {
 std::string CudaWriter::blockText(const TranslatedBlock& block, bool fullExec) {
   blockStart_ = block.start;
   blockCost_ = block.instructions;
-  return fmt::format("{}{}: {{\n{}{}}}\n", labelOf(block.start), fullExec ? "_full" : "",
-                     readsClock_ ? fmt::format("ticks += {};\n", block.instructions) : "",
-                     write(block, fullExec));
+  const std::string body = withScalarsApart(write(block, fullExec));
+  return fmt::format("{}{}: {{\nfuel.left -= {};\n{}{}}}\n", labelOf(block.start), fullExec ? "_full" : "",
+                     blockCost_, readsClock_ ? fmt::format("ticks += {};\n", block.instructions) : "", body);
 }
 
 CudaSource CudaWriter::writeKernel(unsigned threads) {
@@ -86,11 +101,14 @@ CudaSource CudaWriter::writeKernel(unsigned threads) {
 }
 
 std::string CudaWriter::startOfKernel(unsigned threads) const {
-  std::string text =
-      fmt::format("extern \"C\" __global__ void __launch_bounds__({}) kernel() {{\nu32 s[{}] = {{", threads,
-                  kTemporaryRows);
+  std::string text = fmt::format(
+      "extern \"C\" __global__ void __launch_bounds__({}) kernel() {{\nu32 entry[kEntryScalars] = {{",
+      threads);
   for (unsigned slot = 0; slot < isa::kScc; ++slot) text += fmt::format("launch.scalars[{}], ", slot);
-  text += "};\nRow ids[3];\nWavePlace place;\nif (!startWave(s, ids, place)) return;\n";
+  text += "};\nRow ids[3];\nWavePlace place;\nif (!startWave(entry, ids, place)) return;\n";
+  for (unsigned slot = 0; slot < kTemporaryRows; ++slot)
+    text += slot < isa::kScc ? fmt::format("u32 s{0} = entry[{0}];\n", slot)
+                             : fmt::format("u32 s{} = 0;\n", slot);
   text += "Fuel fuel;\nMisses misses;\nbool signalled = false;\nu64 ticks = 0;\n";
   const unsigned idVgprs = dispatch_.entryLayout.idVgprs();
   std::string values;
@@ -122,6 +140,11 @@ std::string CudaWriter::assignRows(Slot first, unsigned count, std::string_view 
   for (unsigned dword = 0; dword < count; ++dword)
     text += fmt::format("{} = {}.at[{}];\n", rowToWrite(first + dword * kRow), from, dword);
   return text;
+}
+
+std::string CudaWriter::assignScalars(Slot first, unsigned count, std::string_view value) {
+  return fmt::format("s[{}] = {};\n", first, value) +
+         (count == 2 ? fmt::format("s[{}] = ({}) >> 32;\n", first + 1, value) : "");
 }
 
 std::string CudaWriter::scalarPair(Scalar value) const {
@@ -158,6 +181,7 @@ std::string CudaWriter::other(const Operation& operation, const LoweredInstructi
   at_ = &at;
   operation_ = &operation;
   if (waitsForOtherGroups(*at.instruction)) blockCost_ += kCostOfWaiting;
+  if (isa::findMemoryAccess(*at.instruction)) blockCost_ += kCostOfMemory;
   return std::visit([&](const auto& what) { return text(what); }, operation.what);
 }
 
@@ -166,8 +190,8 @@ std::string CudaWriter::goTo(CodePoint point) const {
   if (!translation_.startsBlock(point))
     return fmt::format("return stop(Stop::Error, {:#x});\n", point.address);
   const std::string spend = fmt::format(
-      "if (__builtin_expect((fuel.left -= {}) < 0, false) && fuel.refuellingFails({:#x}, misses)) return;\n",
-      blockCost_, at_->instruction->address);
+      "if (__builtin_expect(fuel.left < 0, false) && fuel.refuellingFails({:#x}, misses)) return;\n",
+      at_->instruction->address);
   const std::string full = fmt::format("if (isFull({})) goto {}_full;\n", maskAt(isa::kExec), labelOf(point));
   return fmt::format("{{\n{}{}goto {};\n}}\n", point <= blockStart_ ? spend : "",
                      innerLoops_.contains(point) ? full : "", labelOf(point));
@@ -178,9 +202,7 @@ std::string CudaWriter::text(const op::WavePlace& place) {
 }
 
 // A tick is an instruction of this wave.
-std::string CudaWriter::text(const op::Clock& clock) {
-  return fmt::format("s[{}] = ticks;\ns[{}] = ticks >> 32;\n", clock.result, clock.result + 1);
-}
+std::string CudaWriter::text(const op::Clock& clock) { return assignScalars(clock.result, 2, "ticks"); }
 
 std::string CudaWriter::text(const op::FailIfSet& test) {
   return fmt::format("if ((s[{}] & {:#x}) != 0) {}", test.tested, test.bits, stop("Error"));
@@ -234,8 +256,7 @@ std::string CudaWriter::text(const op::Jump& jump) {
 }
 
 std::string CudaWriter::text(const op::ImageAddress& address) {
-  return fmt::format("s[{0}] = launch.image + {2:#x};\ns[{1}] = (launch.image + {2:#x}) >> 32;\n",
-                     address.result, address.result + 1, address.offset);
+  return assignScalars(address.result, 2, fmt::format("launch.image + {:#x}", address.offset));
 }
 
 }  // namespace gcnkit::emu

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <functional>
 
 #include "emu/compiled/block_writer.h"
 
@@ -54,6 +54,8 @@ class CudaWriter : public BlockWriter {
   std::string rowOrZero(Slot slot) { return slot == 0 ? "0" : rowToRead(slot); }
   std::string words(Slot first, unsigned count);
   std::string assignRows(Slot first, unsigned count, std::string_view from);
+  // One or two, from a 64-bit value.
+  static std::string assignScalars(Slot first, unsigned count, std::string_view value);
   std::string scalarPair(Scalar value) const;
   static std::string eachLane(std::string_view body);
   // The name of an array of constants on the card.
@@ -100,7 +102,8 @@ class CudaWriter : public BlockWriter {
   std::string text(const op::Unpack& unpack);
   std::string text(const op::MoveDoubles& move);
   std::string text(const op::Product& product);
-  std::string indexOf(const op::Indexed& registers);
+  std::string eachIndexed(const op::Indexed& registers, Slot stride,
+                          const std::function<std::string(std::string_view, Slot)>& use);
 
   // In write_memory.cpp
   std::string text(const op::GlobalAccess& access);

@@ -133,7 +133,7 @@ struct Misses {
   }
 };
 
-// Instructions left, counted where a wave goes back.
+// Instructions left. Each block takes its own, and a wave looks where it goes back.
 struct Fuel {
   i32 left = kTank;
   u32 tanks = 0;
