@@ -203,10 +203,10 @@ Workgroup::Status Workgroup::advance() {
   if (!checks_) return giveTurns();
   try {
     const Status status = giveTurns();
-    if (status == Status::Finished) checks_->finish();
+    if (status == Status::Finished) checks_->finish(false);
     return status;
   } catch (const Fault&) {
-    checks_->finish();  // a race may be the fault's cause
+    checks_->finish(true);  // a race may be the fault's cause
     throw;
   }
 }

@@ -27,10 +27,13 @@ GroupChecks::GroupChecks(const Workgroup& group)
       group_(group) {}
 
 void GroupChecks::start() {
-  mayRace = launch.enabled && group_.waveCount() > 1 && group_.dispatch().ldsBytes != 0;
+  const Dispatch& dispatch = group_.dispatch();
+  mayVouch_ = group_.size() == dispatch.launch.groupSize;
+  const bool watchesLds = launch.enabled && dispatch.ldsBytes != 0 && !(mayVouch_ && isVouchedFor_);
+  mayRace = watchesLds && group_.waveCount() > 1;
   loadedMarks = false;
-  ldsMarks.start();
-  if (launch.enabled && group_.dispatch().ldsBytes != 0) ldsRaces.start(group_.waveCount());
+  ldsMarks.start(watchesLds);
+  ldsRaces.start(group_.waveCount(), mayRace);
 }
 
 GroupChecks::Entry GroupChecks::findEntry(const Wave& wave) const {
@@ -53,6 +56,7 @@ void GroupChecks::startWave(Wave& wave) {
   wave.observesGlobal = launch.observesGlobal;
   WaveChecks& checks = *wave.checks;
   checks.proof = entry->proof;
+  mayVouch_ &= checks.proof != nullptr && checks.proof->repeatsLds;
   checks.counts = {};
   checks.segment = nullptr;
   checks.marked = nullptr;
@@ -62,8 +66,9 @@ void GroupChecks::startWave(Wave& wave) {
   if (mayRace) ldsRaces.startWave(wave.indexInGroup, checks.counts);
 }
 
-void GroupChecks::finish() {
+void GroupChecks::finish(bool stopped) {
   if (mayRace) ldsRaces.finish();
+  isVouchedFor_ |= mayVouch_ && !stopped && !loadedMarks && !ldsRaces.foundConflict();
 }
 
 WaveChecks::WaveChecks(GroupChecks& group, const Dispatch& dispatch)

@@ -46,7 +46,7 @@ class GroupChecks {
     if (mayRace) ldsRaces.ended(wave);
   }
   // When the group has ended or been stopped.
-  void finish();
+  void finish(bool stopped);
 
   const LaunchChecks& launch;
   LdsMarks ldsMarks;
@@ -64,6 +64,9 @@ class GroupChecks {
   Entry findEntry(const Wave& wave) const;
 
   const Workgroup& group_;
+  // One group with no conflict and no marks in LDS vouches for all that are proved to repeat its accesses.
+  bool mayVouch_ = false;
+  bool isVouchedFor_ = false;
   const Block* barrierBlock_ = nullptr;  // from which a proved wave last signalled
   Directions afterBarrier_;
   std::optional<Entry> entries_[2];  // of a wave that starts with some lanes, and with all

@@ -10,11 +10,6 @@ namespace {
 
 using check::Node;
 
-bool mayReachLds(const Node& node) {
-  const isa::Effects& effects = node.effects();
-  return effects.memory && (effects.pipe == isa::Pipe::Lds || effects.pipe == isa::Pipe::Flat);
-}
-
 bool signals(const Node& node) {
   return node.name() == "s_barrier" || node.name().starts_with("s_barrier_signal");
 }
@@ -40,6 +35,11 @@ Ahead before(const Node& node, Ahead after) {
 }
 
 }  // namespace
+
+bool mayReachLds(const Node& node) {
+  const isa::Effects& effects = node.effects();
+  return effects.memory && (effects.pipe == isa::Pipe::Lds || effects.pipe == isa::Pipe::Flat);
+}
 
 bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target) {
   struct State {

@@ -5,6 +5,7 @@
 
 namespace gcnkit::emu::checks {
 
+bool mayReachLds(const check::Node& node);
 // On every path, and for a split barrier from its signal to its wait.
 bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target);
 // As Proof::epochs.

@@ -30,6 +30,8 @@ struct Proof {
   std::unordered_map<u64, u32> harmless;
   // For the address of each barrier's signal, what may happen from its wait to the next.
   std::map<u64, Directions> epochs;
+  // All groups of one size reach the same bytes of LDS between the same barriers.
+  bool repeatsLds = false;
 
   // Of the first signal from this address on.
   Directions afterBarrier(u64 address) const { return epochs.lower_bound(address)->second; }

@@ -45,11 +45,13 @@ u64 hashOf(const Epoch& epoch, Zones zones, u64 contested, unsigned waveSize) {
 
 }  // namespace
 
-void LdsRaces::start(unsigned waves) {
+void LdsRaces::start(unsigned waves, bool logs) {
+  foundConflict_ = false;
+  std::fill_n(logs_.begin(), waves, logs ? &stages_[oldest_].epoch : nullptr);
+  if (!logs) return;
   for (Stage& stage : stages_) stage.clear();
   live_ = ~0U >> (kMaxWaves - waves);
   ahead_ = 0;
-  std::fill_n(logs_.begin(), waves, waves > 1 ? &stages_[oldest_].epoch : nullptr);
   std::fill_n(counts_.begin(), waves, nullptr);
 }
 
@@ -150,6 +152,7 @@ void LdsRaces::examine(const Epoch& epoch) {
       return;
     }
   }
+  foundConflict_ = true;
   if (const auto known = known_.find(hash); whole && known != known_.end()) {
     for (const Race& race : known->second) reportRace(group_, race);
     return;

@@ -13,7 +13,7 @@ class LdsRaces {
  public:
   LdsRaces(const Workgroup& group, u32 ldsBytes) : group_(group), zones_(ldsBytes), canvas_(ldsBytes) {}
 
-  void start(unsigned waves);
+  void start(unsigned waves, bool logs);
   void startWave(unsigned wave, const Counts& counts) { counts_[wave] = &counts; }
   // Where the wave's accesses go, if they need logging. A proved wave may add them itself while there is
   // room.
@@ -37,6 +37,8 @@ class LdsRaces {
   void ended(unsigned wave);
   // When the group has ended or been stopped.
   void finish();
+  // Between two waves of the group, even if a flag made it harmless.
+  bool foundConflict() const { return foundConflict_; }
 
  private:
   struct Signal {
@@ -71,6 +73,7 @@ class LdsRaces {
   // With split barriers, some waves may be in the next epoch while others have signalled but not yet waited.
   std::array<Stage, 2> stages_;
   unsigned oldest_ = 0;
+  bool foundConflict_ = false;
   // A bit for each wave.
   u32 live_ = 0;
   u32 ahead_ = 0;

@@ -135,8 +135,8 @@ class LdsMarks::Places final : public MarkedPlaces {
   u64 zones_;
 };
 
-void LdsMarks::start() {
-  marked_ = size_ != 0 ? zones_.of(0, size_) : 0;
+void LdsMarks::start(bool watched) {
+  marked_ = watched ? zones_.of(0, size_) : 0;
   spelt_ = stored_ = accesses_ = 0;
   nextReview_ = size_ / (2 * sizeof(Chunk));
   origins_.clear();

@@ -14,7 +14,8 @@ class LdsMarks {
  public:
   explicit LdsMarks(u32 bytes) : size_(bytes), zones_(bytes) {}
 
-  void start();
+  // If LDS is not watched, it has only the marks that are stored.
+  void start(bool watched);
   bool mayHaveMarks() const { return marked_ != 0; }
   bool mayHaveMarks(const LdsPlaces& places) const { return (marked_ & zones_.of(places)) != 0; }
   // For any access, before its data moves.

@@ -14,6 +14,25 @@ void Marks::expand(u32* row) const {
   }
 }
 
+bool Marks::hasAny(u64 lanes, u32 bits) const {
+  lanes &= this->lanes(halvesOfBits(bits));
+  if (lanes == 0 || !detailed_) return lanes != 0;
+  alignas(64) u32 row[kMaxLanes];
+  expand(row);
+  u64 marked = 0;
+  for (unsigned first = 0; first < kMaxLanes; first += kChunkLanes)
+    marked |= lanesOf((loadChunk(row + first) & bits) != 0, first);
+  return (marked & lanes) != 0;
+}
+
+void Marks::clearBits(u64 lanes, u32 bits) {
+  if (bits == bitsOfHalves(halvesOfBits(bits))) return clear(lanes, halvesOfBits(bits));
+  alignas(64) u32 row[kMaxLanes];
+  expand(row);
+  for (u32& lane : row) lane &= ~bits;
+  assign(lanes, row, origin_);
+}
+
 void Marks::mark(u64 lanes, unsigned halves, const Origin& origin) {
   if (lanes == 0) return;
   origin_ = origin;
@@ -42,7 +61,7 @@ void Marks::assign(u64 lanes, const u32* row, const Origin& origin) {
 
 void Marks::assignLane(unsigned lane, u32 bits, const Origin& origin) {
   const u64 own = u64{1} << lane;
-  const unsigned halves = ((bits & 0xffff) != 0 ? kLowHalf : 0) | (bits >> 16 != 0 ? kHighHalf : 0);
+  const unsigned halves = halvesOfBits(bits);
   if (!detailed_ && bits != bitsOfHalves(halves)) {
     std::ranges::fill(bits_, ~0U);
     detailed_ = true;

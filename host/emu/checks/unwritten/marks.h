@@ -26,6 +26,10 @@ inline constexpr u8 kBothHalves = 3;
 
 constexpr u32 bitsOfHalves(unsigned halves) { return (halves & 1) * 0xffff | (halves >> 1) * 0xffff0000; }
 
+constexpr unsigned halvesOfBits(u32 bits) {
+  return ((bits & 0xffff) != 0 ? kLowHalf : 0) | (bits >> 16 != 0 ? kHighHalf : 0);
+}
+
 // The marks of one dword in each lane: a vector register, or a row of scratch. Nearly always a half is marked
 // as a whole or not at all, and two lane masks say it all.
 class Marks {
@@ -48,11 +52,13 @@ class Marks {
     return detailed_ ? whole & bits_[lane] : whole;
   }
   void expand(u32* row) const;
+  bool hasAny(u64 lanes, u32 bits) const;
 
   void clear(u64 lanes, unsigned halves = kBothHalves) {
     if ((halves & kLowHalf) != 0) halves_[0] &= ~lanes;
     if ((halves & kHighHalf) != 0) halves_[1] &= ~lanes;
   }
+  void clearBits(u64 lanes, u32 bits);
   // The origin is kept only if these leave a mark.
   void mark(u64 lanes, unsigned halves, const Origin& origin);
   void assign(u64 lanes, const u32* row, const Origin& origin);

@@ -86,9 +86,23 @@ bool ScratchMarks::moveRows(Wave& wave, const Transfer& transfer, unsigned first
   return true;
 }
 
+// A byte or a half at one offset, if it loads no marks and stores none.
+bool ScratchMarks::moveCleanPart(const Transfer& transfer, u32 address, u64 lanes) {
+  Marks& row = rows_[address / 4];
+  const u32 part = ((1U << 8 * transfer.bytes) - 1) << address % 4 * 8;
+  if (!row.hasAny(lanes, part)) return true;
+  if (transfer.direction != Direction::Store) return false;
+  row.clearBits(lanes, part);
+  return true;
+}
+
 void ScratchMarks::access(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
                           Extent extent) {
   const u32 lowest = addresses.base + extent.lowest;
+  if (wave.checks->marked == nullptr && extent.lowest == extent.highest && transfer.bytes < sizeof(u32) &&
+      (lowest & (transfer.bytes - 1)) == 0 && moveCleanPart(transfer, lowest, addresses.lanes)) {
+    return;
+  }
   const unsigned first = lowest / 4;
   const unsigned end = std::min((lowest + (extent.highest - extent.lowest) + transfer.bytes + 3) / 4, count_);
   if (wave.checks->marked == nullptr && std::none_of(&rows_[first], &rows_[end], [&](const Marks& row) {

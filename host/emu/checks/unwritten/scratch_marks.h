@@ -33,6 +33,7 @@ class ScratchMarks {
  private:
   class Places;
 
+  bool moveCleanPart(const Transfer& transfer, u32 address, u64 lanes);
   bool moveRows(Wave& wave, const Transfer& transfer, unsigned first, u64 lanes);
 
   unsigned count_;

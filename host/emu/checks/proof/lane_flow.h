@@ -10,15 +10,29 @@
 
 namespace gcnkit::emu::checks {
 
-// What each instruction does to CleanLanes. It finds marks wherever the guards might, and in more places.
-class MarkFlow {
+// What each instruction does to CleanLanes. A result is clean only if all that it may depend on is.
+class LaneFlow {
  public:
-  explicit MarkFlow(unsigned waveSize) : groups_(waveSize / 32) {}
+  explicit LaneFlow(unsigned waveSize) : groups_(waveSize / 32) {}
 
   CleanLanes atEntry(const UnitSet& unset, bool allLanesActive);
-  // False if a mark may reach memory, an address, a branch or EXEC. What is loaded counts as clean. The
-  // exception is a spill, which is given as the dword of scratch that it starts at.
-  bool step(CleanLanes& state, const check::Node& node, const Facts& facts, std::optional<u32> spill);
+  // The state that the rest work on.
+  void use(CleanLanes& state) {
+    state_ = &state;
+    state.grow(properties_);
+  }
+  // Before paths join, which keeps only the masks that they all have.
+  void keepExec();
+
+  bool isClean(const Touch& read);
+  bool execIsClean() const;
+
+  // For an instruction that is neither a memory access nor a branch. It takes EXEC to be clean.
+  void compute(const isa::Instruction& instruction, const Facts& facts);
+  void setResults(const Facts& facts, bool clean);
+  // After compute(): the results are not clean, though what is known of their bits still holds.
+  void spoilResults(const Facts& facts);
+  void spill(const Facts& facts, u32 firstDword);
   // On one side of a branch that tests the lane mask in these registers. False if that side is never taken.
   bool assume(CleanLanes& state, unsigned first, bool isZero) const;
 
@@ -37,20 +51,17 @@ class MarkFlow {
   Cell lanesOf(Row row);
   Cell sourceOf(const isa::Operand& operand, unsigned dword, unsigned dwords, Cell spare);
   bool allLanesAreActive() const;
-  bool isClean(const Touch& read);
 
   bool stepLogic(const isa::Instruction& instruction);
   bool stepNamedLane(const isa::Instruction& instruction, const Facts& facts);
   void moveRow(Row to, Row from);
   void spreadInLanes(const Facts& facts);
-  void setResults(const Facts& facts, bool clean);
   void forgetLanes(Row row);
-  bool stepMemory(const Facts& facts, std::optional<u32> spill);
 
   unsigned groups_;  // of 32 lanes
   std::map<Row, RowProperties> rows_;
   Property properties_ = 0;
-  CleanLanes* state_ = nullptr;  // during a step
+  CleanLanes* state_ = nullptr;
 };
 
 }  // namespace gcnkit::emu::checks

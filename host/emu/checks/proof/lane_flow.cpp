@@ -1,4 +1,4 @@
-#include "emu/checks/proof/mark_flow.h"
+#include "emu/checks/proof/lane_flow.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -35,13 +35,13 @@ const Touch* movedVector(const isa::Instruction& instruction, const Facts& facts
 
 }  // namespace
 
-MarkFlow::RowProperties& MarkFlow::propertiesOf(Row row) {
+LaneFlow::RowProperties& LaneFlow::propertiesOf(Row row) {
   const auto [entry, added] = rows_.try_emplace(row, properties_);
   if (added) state_->grow(properties_ += 2 * groups_);
   return entry->second;
 }
 
-Cell MarkFlow::lanesOf(Row row) {
+Cell LaneFlow::lanesOf(Row row) {
   constexpr Property kSize = CleanLanes::kLaneProperties;
   std::optional<Cell>& lanes = propertiesOf(row).lanes;
   if (!lanes) {
@@ -51,11 +51,11 @@ Cell MarkFlow::lanesOf(Row row) {
   return *lanes;
 }
 
-void MarkFlow::forgetLanes(Row row) {
+void LaneFlow::forgetLanes(Row row) {
   if (const std::optional<Cell> lanes = propertiesOf(row).lanes) state_->forgetLanes(*lanes);
 }
 
-CleanLanes MarkFlow::atEntry(const UnitSet& unset, bool allLanesActive) {
+CleanLanes LaneFlow::atEntry(const UnitSet& unset, bool allLanesActive) {
   CleanLanes state;
   state_ = &state;
   state.grow(properties_ = kFirstOfRows);
@@ -78,11 +78,11 @@ CleanLanes MarkFlow::atEntry(const UnitSet& unset, bool allLanesActive) {
   return state;
 }
 
-bool MarkFlow::allLanesAreActive() const {
+bool LaneFlow::allLanesAreActive() const {
   return state_->everywhere()[execOf(0).ones()] && state_->everywhere()[execOf(groups_ - 1).ones()];
 }
 
-bool MarkFlow::isClean(const Touch& read) {
+bool LaneFlow::isClean(const Touch& read) {
   for (unsigned index = read.first; index < read.end(); ++index) {
     if (read.isScalar() && !state_->everywhere()[cellOf(index).clean]) return false;
     for (unsigned part = 0; !read.isScalar() && part < 2 * groups_; ++part) {
@@ -96,7 +96,7 @@ bool MarkFlow::isClean(const Touch& read) {
   return true;
 }
 
-Cell MarkFlow::sourceOf(const isa::Operand& operand, unsigned dword, unsigned dwords, Cell spare) {
+Cell LaneFlow::sourceOf(const isa::Operand& operand, unsigned dword, unsigned dwords, Cell spare) {
   if (operand.kind == isa::OperandKind::Sgpr) return cellOf(operand.index + dword);
   if (operand.isConstant()) {
     state_->setConstant(spare, operand.constantBits(dwords == 2 ? kBits64 : kBits32) >> 32 * dword);
@@ -107,7 +107,7 @@ Cell MarkFlow::sourceOf(const isa::Operand& operand, unsigned dword, unsigned dw
 }
 
 // The scalar moves and logic that lane masks are made with.
-bool MarkFlow::stepLogic(const isa::Instruction& instruction) {
+bool LaneFlow::stepLogic(const isa::Instruction& instruction) {
   static const std::unordered_map<std::string_view, Logic> kLogic = {
       {"s_and", Logic::And},      {"s_or", Logic::Or},      {"s_xor", Logic::Xor},
       {"s_andn2", Logic::AndNot}, {"s_orn2", Logic::OrNot}, {"s_and_not1", Logic::AndNot},
@@ -127,6 +127,7 @@ bool MarkFlow::stepLogic(const isa::Instruction& instruction) {
 
   bool clean = true;
   for (unsigned dword = 0; dword < dwords; ++dword) {
+    state_->within(execOf(dword));  // so that what is made from EXEC is a mask too
     const Cell named = cellOf(operands[0].index + dword);
     const Cell to = savesExec ? execOf(dword) : named;
     const Cell a = sourceOf(operands[1], dword, dwords, kSpareA);
@@ -135,7 +136,13 @@ bool MarkFlow::stepLogic(const isa::Instruction& instruction) {
       continue;
     }
     if (savesExec) state_->copy(kOldExec, to);
-    state_->combine(to, logic->second, a, savesExec ? to : sourceOf(operands[2], dword, dwords, kSpareB));
+    const Cell b = savesExec ? to : sourceOf(operands[2], dword, dwords, kSpareB);
+    if (const Cell other = a == to ? b : a; to == execOf(dword) && (a == to || b == to) &&
+                                            logic->second == Logic::Or && state_->within(to)[other.ones()]) {
+      state_->copy(to, other);  // the end of an `if`, whichever lanes took it
+    } else {
+      state_->combine(to, logic->second, a, b);
+    }
     clean &= state_->everywhere()[to.clean];
     if (savesExec) state_->copy(named, kOldExec);
   }
@@ -144,7 +151,7 @@ bool MarkFlow::stepLogic(const isa::Instruction& instruction) {
 }
 
 // Compilers keep spilled SGPRs in single lanes.
-bool MarkFlow::stepNamedLane(const isa::Instruction& instruction, const Facts& facts) {
+bool LaneFlow::stepNamedLane(const isa::Instruction& instruction, const Facts& facts) {
   const auto read = std::ranges::find(facts.reads, Touch::Lanes::One, &Touch::lanes);
   if (facts.writes.size() != 1) return false;
   const Touch& write = facts.writes.front();
@@ -168,7 +175,7 @@ bool MarkFlow::stepNamedLane(const isa::Instruction& instruction, const Facts& f
   return true;
 }
 
-void MarkFlow::moveRow(Row to, Row from) {
+void LaneFlow::moveRow(Row to, Row from) {
   for (unsigned part = 0; part < 2 * groups_; ++part) {
     const Property result = cleanOf(to, part / 2, part % 2);
     const Property source = cleanOf(from, part / 2, part % 2);
@@ -185,7 +192,7 @@ void MarkFlow::moveRow(Row to, Row from) {
 
 // Each half of a result, counted from the lowest, is as clean as the halves of the sources that it depends
 // on.
-void MarkFlow::spreadInLanes(const Facts& facts) {
+void LaneFlow::spreadInLanes(const Facts& facts) {
   const auto dependents = [&](unsigned half) {
     const unsigned own = 1U << std::min(half, kLevels - 1);
     return facts.spread == Spread::Moved ? own : facts.spread == Spread::Upward ? -own : ~0U;
@@ -248,7 +255,7 @@ void MarkFlow::spreadInLanes(const Facts& facts) {
   }
 }
 
-void MarkFlow::setResults(const Facts& facts, bool clean) {
+void LaneFlow::setResults(const Facts& facts, bool clean) {
   for (const Touch& write : facts.writes) {
     for (unsigned index = write.first; !write.isScalar() && index < write.end(); ++index) {
       for (unsigned part = 0; part < 2 * groups_; ++part) {
@@ -275,34 +282,30 @@ void MarkFlow::setResults(const Facts& facts, bool clean) {
   }
 }
 
-bool MarkFlow::stepMemory(const Facts& facts, std::optional<u32> spill) {
-  const auto isHarmless = [&](const Touch& read) {
-    return (spill && read.purpose == Purpose::Data) || isClean(read);
-  };
-  if (!std::ranges::all_of(facts.reads, isHarmless)) return false;
-  if (!spill) {
-    setResults(facts, true);
-    return true;
+void LaneFlow::spoilResults(const Facts& facts) {
+  for (const Touch& write : facts.writes) {
+    for (unsigned index = write.first; index < write.end(); ++index) {
+      const Property first = write.isScalar() ? cellOf(index).clean : propertiesOf(index).first;
+      for (unsigned part = 0; part < (write.isScalar() ? 1 : 2 * groups_); ++part)
+        state_->update([=](Known& known) { known.set(first + part, false); });
+      if (!write.isScalar()) forgetLanes(index);
+    }
   }
+}
+
+void LaneFlow::spill(const Facts& facts, u32 firstDword) {
   const bool loads = !facts.writes.empty();
   const Touch& data =
       loads ? facts.writes.front() : *std::ranges::find(facts.reads, Purpose::Data, &Touch::purpose);
   for (unsigned dword = 0; dword < data.count; ++dword) {
-    const Row inScratch = isa::kRegisters + *spill + dword;
+    const Row inScratch = isa::kRegisters + firstDword + dword;
     loads ? moveRow(data.first + dword, inScratch) : moveRow(inScratch, data.first + dword);
   }
-  return true;
 }
 
-bool MarkFlow::step(CleanLanes& state, const check::Node& node, const Facts& facts,
-                    std::optional<u32> spill) {
-  state_ = &state;
-  state.grow(properties_);
-  const isa::Instruction& instruction = node.instruction();
+void LaneFlow::compute(const isa::Instruction& instruction, const Facts& facts) {
   const isa::Effects& effects = facts.effects;
-  if (effects.memory || effects.flow != isa::Flow::Next) {
-    if (!stepMemory(facts, spill)) return false;
-  } else if (const Touch* moved = movedVector(instruction, facts)) {
+  if (const Touch* moved = movedVector(instruction, facts)) {
     moveRow(facts.writes.front().first, moved->first);
   } else if (effects.pipe == isa::Pipe::VectorAlu && facts.spread != Spread::Probed) {
     spreadInLanes(facts);
@@ -310,12 +313,17 @@ bool MarkFlow::step(CleanLanes& state, const check::Node& node, const Facts& fac
                                                     : stepNamedLane(instruction, facts))) {
     setResults(facts, std::ranges::all_of(facts.reads, [&](const Touch& read) { return isClean(read); }));
   }
-  // A join keeps only the masks that all paths have.
-  for (unsigned group = 0; group < groups_; ++group) state.within(execOf(group));
-  return state.everywhere()[execOf(0).clean] && state.everywhere()[execOf(groups_ - 1).clean];
 }
 
-bool MarkFlow::assume(CleanLanes& state, unsigned first, bool isZero) const {
+void LaneFlow::keepExec() {
+  for (unsigned group = 0; group < groups_; ++group) state_->within(execOf(group));
+}
+
+bool LaneFlow::execIsClean() const {
+  return state_->everywhere()[execOf(0).clean] && state_->everywhere()[execOf(groups_ - 1).clean];
+}
+
+bool LaneFlow::assume(CleanLanes& state, unsigned first, bool isZero) const {
   bool mayBeSet = false;
   for (unsigned group = 0; group < groups_; ++group) {
     const Cell tested = cellOf(first + group);

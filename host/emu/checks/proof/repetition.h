@@ -1,0 +1,11 @@
+#pragma once
+
+#include "emu/checks/proof/paths.h"
+
+namespace gcnkit::emu::checks {
+
+// Whether a wave reaches the same bytes of LDS between the same barriers, whichever group of the launch it is
+// in and whatever it loads.
+bool repeatsLdsAccesses(const Code& code, UnitSet unset, bool allLanesActive);
+
+}  // namespace gcnkit::emu::checks
