@@ -119,7 +119,7 @@ HipRuntime probeEmulator() {
     emulator.fix = kRebuild;
   } else if (emulator.devices.empty()) {
     emulator.problem = "it refuses its settings";
-    emulator.fix = "correct or unset the GCNKIT_ variable that the error above names";
+    emulator.fix = "correct the option, or the GCNKIT_ variable, that the error above is about";
   }
   return emulator;
 }

@@ -38,7 +38,9 @@ std::optional<std::string> refusalOf(const Target& target, const isa::Instructio
       .waveSize = target.defaultWaveSize(), .vgprs = 256, .agprs = 256, .sgprs = 112};
   emu::Block block;
   try {
-    emu::lowerInstruction({target, descriptor, kKeepDenormals, 0}, instruction, block);
+    emu::lowerInstruction(
+        {.target = target, .descriptor = descriptor, .mode = kKeepDenormals, .imageAddress = 0}, instruction,
+        block);
     return std::nullopt;
   } catch (const emu::Refusal& refusal) {
     return refusal.message;
