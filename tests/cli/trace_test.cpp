@@ -25,6 +25,7 @@ TEST_F(Trace, NarrowsToAGroupAWaveLanesAndLines) {
   EXPECT_THAT(traceOf("--trace-lines memory.inc:1-999"),
               AllOf(HasSubstr("buffer_load"), Not(HasSubstr("v_fma"))));
   EXPECT_EQ(traceOf("--trace-kernel other"), "");
+  EXPECT_THAT(traceOf("--trace-wave 9"), HasSubstr("no instruction of this launch matches"));
 }
 
 TEST_F(Trace, ShowsWhatTheProfileCountsWhateverTheEngine) {

@@ -123,11 +123,16 @@ void Tracer::endRecord() {
   if (!record_) return;
   text_ += json_ ? renderJson(*record_) : renderText(*record_);
   record_.reset();
-  if (text_.size() >= kBufferBytes) finish();
+  if (text_.size() >= kBufferBytes) flush();
 }
 
 void Tracer::finish() {
   endRecord();
+  if (!json_ && !lastWave_) text_ += "note: no instruction of this launch matches the trace's filters\n";
+  flush();
+}
+
+void Tracer::flush() {
   std::fwrite(text_.data(), 1, text_.size(), out_);
   text_.clear();
 }

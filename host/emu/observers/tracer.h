@@ -33,6 +33,7 @@ class Tracer final : public Observer {
 
   const Site& siteOf(const Wave& wave, const isa::Instruction& instruction);
   void endRecord();
+  void flush();
 
   const TraceFilter& filter_;
   std::FILE* out_;
