@@ -13,20 +13,27 @@ namespace check {
 namespace {
 
 constexpr void (*kFamilies[])(const Subject&, Findings&) = {
-    checkFlow,     checkWaits,  checkSpareWaits, checkBarrierStores, checkDescriptor,
-    checkWaveSize, checkValues, checkXnack,      checkHazards,
+    checkFlow,           checkWaits,    checkGdsData, checkSpareWaits, checkBarrierStores, checkDescriptor,
+    checkRegisterCounts, checkWaveSize, checkValues,  checkXnack,      checkHazards,
 };
 
+// A warning is mostly about a habit, and the same habit is all over a kernel.
+constexpr unsigned kMostWarningsOfRule = 3;
+
 bool isWaived(std::string_view rule, const SourcePlace& place) {
-  return Diagnostic{.rule = std::string(rule), .place = place}.isWaived();
+  return place.waives(rule) || isAllowedEverywhere(rule);
 }
 
 // Instructions that .rept or a loop in a compiler made from one line are one site.
-std::string siteOf(const Finding& finding, const SourcePlace& place) {
-  std::string site(finding.rule);
-  if (finding.rule == "metadata") site += finding.message;  // these all stand at the entry
+std::string siteOf(const SourcePlace& place, u64 address) {
+  std::string site;
   for (const SourceLine& line : place.lines) site += fmt::format(" {}:{}", line.file, line.line);
-  return place.lines.empty() ? fmt::format("{} {}", site, finding.address) : site;
+  return place.lines.empty() ? fmt::format(" {}", address) : site;
+}
+
+std::string siteOf(const Finding& finding, const SourcePlace& place) {
+  const bool standsAtEntry = finding.rule == "metadata";  // as all of these do
+  return std::string(finding.rule) + (standsAtEntry ? finding.message : "") + siteOf(place, finding.address);
 }
 
 Diagnostic diagnose(const CodeObject& object, Finding& finding, SourcePlace place) {
@@ -69,7 +76,46 @@ std::vector<Diagnostic> oneForEachSite(const CodeObject& object, Findings findin
   return diagnostics;
 }
 
+void keepFirstWarnings(std::vector<Diagnostic>& diagnostics) {
+  std::map<std::string, unsigned> total;
+  for (const Diagnostic& one : diagnostics) total[one.rule] += one.severity == Severity::Warning;
+  std::map<std::string, unsigned> seen;
+  std::vector<Diagnostic> kept;
+  for (Diagnostic& one : diagnostics) {
+    const unsigned number = one.severity == Severity::Warning ? ++seen[one.rule] : 0;
+    if (number > kMostWarningsOfRule) continue;
+    if (number == kMostWarningsOfRule && total[one.rule] > number) {
+      one.notes.push_back(
+          {.message = fmt::format("this kernel has {} more of this warning, which --pedantic lists",
+                                  total[one.rule] - number)});
+    }
+    kept.push_back(std::move(one));
+  }
+  diagnostics = std::move(kept);
+}
+
+void checkWaivers(const CodeObject& object, std::vector<Diagnostic>& diagnostics) {
+  for (const auto& [line, rule] : object.sourceFacts().waivers) {
+    if (isRule(rule)) continue;
+    Diagnostic unknown{.severity = Severity::Warning,
+                       .rule = "unknown-rule",
+                       .place = SourcePlace{.lines = {line}},
+                       .message = "this waives nothing: " + describeUnknownRule(rule)};
+    if (!unknown.isWaived()) diagnostics.push_back(std::move(unknown));
+  }
+}
+
 }  // namespace
+
+const SourceFacts::Kernel* Subject::source() const {
+  const SourceFacts::KernelsByEntry& kernels = object.sourceFacts().kernels;
+  const auto found = kernels.find(kernel.entryAddress);
+  return found != kernels.end() ? &found->second : nullptr;
+}
+
+std::string Subject::statementOf(const Node& node) const {
+  return node.instruction().text + siteOf(object.place(node.address), node.address);
+}
 
 bool Subject::waives(std::string_view rule, u64 address) const {
   return isWaived(rule, object.place(address));
@@ -78,9 +124,10 @@ bool Subject::waives(std::string_view rule, u64 address) const {
 std::string Subject::where(u64 address, u64 from) const {
   const SourcePlace place = object.place(address);
   if (place.lines.empty()) return fmt::format("at {}+{:#x}", place.symbol, place.offset);
-  const SourceLine& line = place.lines.front();
-  const std::vector<SourceLine> here = object.place(from).lines;
-  if (!here.empty() && here.front().file == line.file) return fmt::format("on line {}", line.line);
+  const SourceLine& line = ownLines(place).front();
+  const SourcePlace here = object.place(from);
+  if (!here.lines.empty() && ownLines(here).front().file == line.file)
+    return fmt::format("on line {}", line.line);
   return fmt::format("at {}:{}", line.file, line.line);
 }
 
@@ -95,7 +142,10 @@ CheckResult checkKernel(const CodeObject& object, const Kernel& kernel, const Ch
   const check::Subject subject{object, kernel, *object.targetId().target, options, graph};
   check::Findings findings;
   for (const auto family : check::kFamilies) family(subject, findings);
-  return {check::oneForEachSite(object, std::move(findings)), graph.instructions()};
+  CheckResult result{check::oneForEachSite(object, std::move(findings)), graph.instructions()};
+  check::checkWaivers(object, result.diagnostics);
+  if (!options.pedantic) check::keepFirstWarnings(result.diagnostics);
+  return result;
 }
 
 }  // namespace gcnkit

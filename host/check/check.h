@@ -10,7 +10,7 @@
 namespace gcnkit {
 
 struct CheckOptions {
-  bool pedantic = false;                         // also warn of waits and nops that are stronger than needed
+  bool pedantic = false;                         // list every warning, and spare waits and nops too
   std::optional<std::uint32_t> dynamicLdsBytes;  // where the launch is known
 };
 

@@ -1,26 +1,19 @@
 #include "check/diagnostic.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
-
-#include <cstdlib>
-#include <set>
 
 #include "check/json_text.h"
 #include "object/source_text.h"
+#include "object/toolchain.h"
 
 namespace gcnkit {
 namespace {
-
-const char* nameOf(Severity severity) {
-  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
-}
 
 std::string where(const SourceLine& line) { return fmt::format("{}:{}", line.file, line.line); }
 
 std::string where(const std::optional<SourcePlace>& place) {
   if (!place) return "gcnkit";
-  if (!place->lines.empty()) return where(place->lines.front());
+  if (!place->lines.empty()) return where(ownLines(*place).front());
   return fmt::format("{}{}{:#x}", place->symbol, place->symbol.empty() ? "" : "+", place->offset);
 }
 
@@ -31,83 +24,35 @@ std::string quote(const SourceLine& line) {
 
 std::string callers(const std::optional<SourcePlace>& place, bool quoted) {
   std::string text;
-  for (std::size_t depth = 1; place && depth < place->lines.size(); ++depth) {
-    text += fmt::format("{}: note: expanded from here\n", where(place->lines[depth]));
-    if (quoted) text += quote(place->lines[depth]);
+  if (!place || place->lines.empty()) return text;
+  for (const SourceLine& line : ownLines(*place).subspan(1)) {
+    text += fmt::format("{}: note: expanded from here\n", where(line));
+    if (quoted) text += quote(line);
   }
   return text;
 }
 
-// A path as a URI: relative if the path is, and else with the file scheme.
-std::string uriOf(const std::string& path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const char letter : path) {
-    const bool plain = llvm::isAlnum(letter) || llvm::StringRef("/-._~").contains(letter);
-    uri += plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return uri;
-}
-
-void writeSarifMessage(llvm::json::OStream& json, const std::string& text) {
-  json.attributeObject("message", [&] { json.attribute("text", jsonText(text)); });
-}
-
-void writeSarifLocation(llvm::json::OStream& json, unsigned id, const SourcePlace& place, std::size_t depth,
-                        const std::string& message) {
-  json.object([&] {
-    json.attribute("id", id);  // without it two locations could be equal, which SARIF forbids
-    if (!message.empty()) writeSarifMessage(json, message);
-    if (place.lines.empty()) {
-      json.attributeArray("logicalLocations",
-                          [&] { json.object([&] { json.attribute("name", jsonText(where(place))); }); });
-      return;
-    }
-    json.attributeObject("physicalLocation", [&] {
-      json.attributeObject("artifactLocation",
-                           [&] { json.attribute("uri", uriOf(place.lines[depth].file)); });
-      json.attributeObject("region", [&] { json.attribute("startLine", place.lines[depth].line); });
-    });
-  });
-}
-
-void writeSarifResult(llvm::json::OStream& json, const Diagnostic& diagnostic) {
-  std::string message = diagnostic.message;
-  for (const Note& note : diagnostic.notes) {
-    if (!note.place) message += "\nnote: " + note.message;
-  }
-  json.attribute("ruleId", jsonText(diagnostic.rule));
-  json.attribute("level", nameOf(diagnostic.severity));
-  writeSarifMessage(json, diagnostic.fix.empty() ? message : message + "\nfix: " + diagnostic.fix);
-  json.attribute("occurrenceCount", diagnostic.count);
-  unsigned id = 0;
-  if (diagnostic.place) {
-    json.attributeArray("locations", [&] { writeSarifLocation(json, id++, *diagnostic.place, 0, ""); });
-  }
-  const auto writeCallers = [&](const SourcePlace& place) {
-    for (std::size_t depth = 1; depth < place.lines.size(); ++depth) {
-      writeSarifLocation(json, id++, place, depth, "expanded from here");
-    }
-  };
-  json.attributeArray("relatedLocations", [&] {
-    if (diagnostic.place) writeCallers(*diagnostic.place);
-    for (const Note& note : diagnostic.notes) {
-      if (!note.place) continue;
-      writeSarifLocation(json, id++, *note.place, 0, note.message);
-      writeCallers(*note.place);
-    }
-  });
-}
-
-void writeSarifDriver(llvm::json::OStream& json, std::span<const Diagnostic> diagnostics) {
-  std::set<std::string> rules;
-  for (const Diagnostic& diagnostic : diagnostics) rules.insert(diagnostic.rule);
-  json.attribute("name", "gcnkit");
-  json.attributeArray("rules", [&] {
-    for (const std::string& rule : rules) json.object([&] { json.attribute("id", jsonText(rule)); });
-  });
+std::string quoteWithLibraryLine(const SourcePlace& place) {
+  if (place.lines.empty()) return "";
+  const SourceLine& own = ownLines(place).front();
+  const SourceLine& instruction = place.lines.front();
+  if (&own == &instruction) return quote(own);
+  return fmt::format("{}{}: note: the instruction is here, in the macro library\n{}", quote(own),
+                     where(instruction), quote(instruction));
 }
 
 }  // namespace
+
+const char* nameOf(Severity severity) {
+  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
+}
+
+std::span<const SourceLine> ownLines(const SourcePlace& place) {
+  std::span<const SourceLine> lines = place.lines;
+  while (lines.size() > 1 && std::filesystem::path(lines.front().file).parent_path() == macroFolder())
+    lines = lines.subspan(1);
+  return lines;
+}
 
 std::string describe(const SourcePlace& place) {
   if (place.lines.size() < 2) return where(place);
@@ -131,39 +76,14 @@ void writePlace(llvm::json::OStream& json, const SourcePlace& place) {
   });
 }
 
-bool Diagnostic::isWaived() const {
-  const char* allowed = std::getenv(kAllowVariable);
-  const auto isOwn = [&](llvm::StringRef name) { return name.trim() == rule; };
-  return (place && place->waives(rule)) ||
-         (allowed != nullptr && !rule.empty() && llvm::any_of(llvm::split(allowed, ','), isOwn));
-}
-
-std::string renderSarif(std::span<const Diagnostic> diagnostics) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream, 2);
-  const auto writeRun = [&] {
-    json.attributeObject(
-        "tool", [&] { json.attributeObject("driver", [&] { writeSarifDriver(json, diagnostics); }); });
-    json.attributeArray("results", [&] {
-      for (const Diagnostic& diagnostic : diagnostics)
-        json.object([&] { writeSarifResult(json, diagnostic); });
-    });
-  };
-  json.object([&] {
-    json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
-    json.attribute("version", "2.1.0");
-    json.attributeArray("runs", [&] { json.object(writeRun); });
-  });
-  return text + '\n';
-}
+bool Diagnostic::isWaived() const { return (place && place->waives(rule)) || isAllowedEverywhere(rule); }
 
 std::string render(const Diagnostic& diagnostic) {
   const auto& place = diagnostic.place;
   std::string text = fmt::format("{}: {}: {}", where(place), nameOf(diagnostic.severity), diagnostic.message);
   if (diagnostic.count > 1) text += fmt::format(" ({} times)", diagnostic.count);
   text += diagnostic.rule.empty() ? "\n" : fmt::format(" [{}]\n", diagnostic.rule);
-  if (place && !place->lines.empty()) text += quote(place->lines.front());
+  if (place) text += quoteWithLibraryLine(*place);
   text += callers(place, true);
   for (const Note& note : diagnostic.notes) {
     text += fmt::format("{}note: {}\n", note.place ? where(note.place) + ": " : "  ", note.message);

@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "check/rule_names.h"
 #include "object/source_place.h"
 
 namespace gcnkit {
 
 enum class Severity { Note, Warning, Error };
+
+const char* nameOf(Severity severity);
 
 struct Note {
   std::optional<SourcePlace> place;
@@ -31,9 +34,8 @@ struct Diagnostic {
   bool isWaived() const;
 };
 
-// The environment variable that holds a comma list of waived rules, for code whose source is out of reach.
-inline constexpr const char* kAllowVariable = "GCNKIT_ALLOW";
-
+// From the innermost that is outside the macro library, which is where its user can mend it.
+std::span<const SourceLine> ownLines(const SourcePlace& place);
 // On one line: the outermost source line, then in brackets the one inside any macro or .include.
 std::string describe(const SourcePlace& place);
 // In the compiler's form, with the source line quoted and a note for each expansion that led to it.

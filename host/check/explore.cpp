@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "check/code_addresses.h"
 #include "isa/decoder.h"
@@ -68,13 +69,21 @@ struct SiteInfo : llvm::DenseMapInfo<Site> {
   }
 };
 
+// The registers whose values tell contexts apart. Each pass may find that the next needs more.
+struct Followed {
+  Pairs addresses = 0;  // that were jumped to
+  Pairs offsets = 0;    // that were added to an address, in a kernel with an unknown jump
+
+  bool operator==(const Followed&) const = default;
+};
+
 class Explorer {
  public:
-  Explorer(const CodeObject& object, Decoder& decoder, Pairs jumpPairs)
-      : object_(object), decoder_(decoder), jumpPairs_(jumpPairs) {}
+  Explorer(const CodeObject& object, Decoder& decoder, const Followed& followed)
+      : object_(object), decoder_(decoder), followed_(followed) {}
 
   void run(u64 entry) {
-    pending_.push_back({.address = entry});
+    pending_.push_back({.address = entry, .known = CodeAddresses(followed_.offsets)});
     while (!pending_.empty()) {
       Path path = std::move(pending_.back());
       pending_.pop_back();
@@ -87,8 +96,12 @@ class Explorer {
     }
   }
 
+  Followed needed() const {
+    const bool lost = std::ranges::count(found.looseEnds, LooseEnd::Kind::UnknownJump, &LooseEnd::kind) != 0;
+    return {followed_.addresses | seen_.addresses, followed_.offsets | (lost ? seen_.offsets : 0)};
+  }
+
   Exploration found;
-  Pairs carriersSeen = 0;  // of the addresses that were jumped to
 
  private:
   struct Frame {
@@ -103,6 +116,7 @@ class Explorer {
     u32 from = kNone;
     bool jumped = true;
     CodeAddresses known;
+    bool sccIsClear = false;       // for the instruction that a computed jump lands on
     std::optional<u32> context{};  // kept until an instruction may change it
   };
 
@@ -126,8 +140,11 @@ class Explorer {
   }
 
   u32 contextOf(const Path& path) {
-    if (jumpPairs_ == 0) return path.frame;
-    return contexts_.try_emplace({path.frame, path.known.in(jumpPairs_)}, contexts_.size()).first->second;
+    u32 context = path.frame;
+    if (followed_ != Followed{})
+      context = contexts_.try_emplace({path.frame, path.known.in(followed_.addresses)}, contexts_.size())
+                    .first->second;
+    return context * 2 + path.sccIsClear;
   }
 
   // Returns whether the path has come to a new step.
@@ -145,7 +162,7 @@ class Explorer {
       if (decoded == nullptr) return stop(path, LooseEnd::Kind::Undecodable);
       if (decoded->instruction.mnemonic == "s_code_end") return stop(path, LooseEnd::Kind::PastTheEnd);
       const bool isCopy = !reached_.insert({path.address, 0}).second;
-      if (isCopy && jumpPairs_ != 0 && !mayCopy()) return stop(path, LooseEnd::Kind::TooManyPaths);
+      if (isCopy && followed_ != Followed{} && !mayCopy()) return stop(path, LooseEnd::Kind::TooManyPaths);
       found.steps.push_back(
           {.node = {.address = path.address, .decoded = decoded, .inCallee = path.frame != 0}});
       stepAt_[key] = step;
@@ -169,8 +186,11 @@ class Explorer {
     const bool direct = flow == Flow::Branch || (flow == Flow::Call && node.name() == "s_call_b64");
     if (direct) goTo(path, node.branchTarget());
     if (flow == Flow::Call && !direct) call(path, node);
-    if (path.known.apply(node) || flow != Flow::Next) path.context.reset();
-    if (flow == Flow::ConditionalBranch)
+    seen_.offsets |= path.known.offsetTakenBy(node);
+    const bool sccIsClear = std::exchange(path.sccIsClear, flow == Flow::Jump && path.known.carryIsClear());
+    if (path.known.apply(node) || flow != Flow::Next || sccIsClear) path.context.reset();
+    // Subroutines return to the very branch that called them, and count on it not to be taken again.
+    if (flow == Flow::ConditionalBranch && !(sccIsClear && node.name() == "s_cbranch_scc1"))
       pending_.push_back({node.branchTarget(), path.frame, path.from, true, path.known});
     return flow != Flow::End && !isFatalTrap(node);
   }
@@ -208,7 +228,7 @@ class Explorer {
 
   bool jump(Path& path, Node& node) {
     if (const CodeAddresses::Known* known = targetOf(path, node)) {
-      carriersSeen |= known->carriers;
+      seen_.addresses |= known->carriers;
       if (!known->isReturn && path.frame == 0) {
         computedJumps_[node.address].nodes.push_back(&node);
         computedJumps_[node.address].targets.insert(known->address);
@@ -228,7 +248,8 @@ class Explorer {
 
   const CodeObject& object_;
   Decoder& decoder_;
-  const Pairs jumpPairs_;
+  const Followed followed_;
+  Followed seen_;
   std::vector<Path> pending_;
   std::vector<Frame> frames_{1};  // the first is the kernel's
   std::map<std::pair<u32, std::vector<u64>>, u32> contexts_;
@@ -243,11 +264,11 @@ Exploration explore(const CodeObject& object, const Kernel& kernel, std::deque<D
   Decoder decoder(*object.targetId().target, kernel.descriptor.waveSize, decoded);
   // Where arguments are preloaded, the wave starts after the code that loads them for firmware that cannot.
   const u64 entry = kernel.entryAddress + (kernel.descriptor.preloadDwords != 0 ? 256 : 0);
-  for (Pairs jumpPairs = 0;;) {
-    Explorer explorer(object, decoder, jumpPairs);
+  for (Followed followed;;) {
+    Explorer explorer(object, decoder, followed);
     explorer.run(entry);
-    if ((explorer.carriersSeen & ~jumpPairs) == 0) return std::move(explorer.found);
-    jumpPairs |= explorer.carriersSeen;
+    if (explorer.needed() == followed) return std::move(explorer.found);
+    followed = explorer.needed();
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/explore.h"
+#include "check/indexing.h"
 
 namespace gcnkit::check {
 namespace {
@@ -47,6 +48,11 @@ void markAvoidable(std::vector<Block>& blocks) {
   }
 }
 
+isa::Instruction copyOf(const isa::Instruction& single) {
+  return {single.address,  single.size,     single.words,     single.text, single.mnemonic,
+          single.encoding, single.operands, single.modifiers, nullptr};
+}
+
 }  // namespace
 
 Graph::Graph(const CodeObject& object, const Kernel& kernel) {
@@ -76,6 +82,10 @@ Graph::Graph(const CodeObject& object, const Kernel& kernel) {
     }
   }
   markAvoidable(blocks_);
+  for (auto& [index, effects] : resolveIndexing(*this)) {
+    Node& node = nodes_[index];
+    node.decoded = &decoded_.emplace_back(copyOf(node.instruction()), std::move(effects), decoded_.size());
+  }
 }
 
 bool Graph::hasAllPaths() const {

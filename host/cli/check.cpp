@@ -25,13 +25,14 @@ namespace {
 class Check : public Command {
  public:
   void declare(Options& options) override {
-    options.required("FILE", "", file_,
-                     "Assembly source, a code object, a bundle, or a HIP program or library");
+    options.required("FILE", "", files_,
+                     "Assembly sources, code objects, bundles, or HIP programs or libraries");
     options.optional("--arch", "TARGETS", arch_, "A target such as gfx90a:xnack-, a comma list, or all");
     options.repeated("--kernel", "NAME", kernels_, "Check only this kernel");
     options.optional("--dynamic-lds", "BYTES", dynamicLds_, "The LDS that a launch adds to what is declared");
     options.optional("--allow", "RULES", allowed_, "A comma list of rules to waive everywhere");
-    options.flag("--pedantic", options_.pedantic, "Also list waits and nops that are stronger than needed");
+    options.flag("--pedantic", options_.pedantic,
+                 "List every warning, and waits and nops that are stronger than needed");
     options.flag("--json", json_, "Print each report to standard output as a line of JSON");
     options.flag("--sarif", sarif_, "Print the reports to standard output as SARIF");
     sourceOptions_.declare(options);
@@ -45,26 +46,34 @@ class Check : public Command {
     }
     if (!arch_.empty()) targets_ = hip::parseTargets(arch_);
     if (!allowed_.empty()) setenv(kAllowVariable, allowed_.c_str(), 1);
-    checkFile();
-    printNewReports();
-    for (const std::string& name : kernels_) {
-      if (!kernelsFound_.contains(name)) throw InputError(fmt::format("{} has no kernel '{}'", file_, name));
+    checkAllowedRules();
+    for (const std::string& file : files_) {
+      file_ = file;
+      const std::size_t before = kernelsSeen_;
+      checkFile();
+      printNewReports();
+      if (kernelsSeen_ == before)
+        throw InputError(fmt::format("{} has no kernel{}", file_, arch_.empty() ? "" : " for " + arch_));
     }
-    if (kernelCount_ == 0) {
-      throw InputError(fmt::format("{} has no kernel{}", file_, arch_.empty() ? "" : " for " + arch_));
-    }
+    for (const std::string& name : kernels_) requireKernel(name);
 
     if (sarif_) fmt::print("{}", renderSarif(reports_));
     const std::size_t errors = std::ranges::count(reports_, Severity::Error, &Diagnostic::severity);
     if (!json_ && !sarif_) {
-      fmt::print("{} and {} in {} of {}\n", counted(errors, "error"),
+      fmt::print("{} and {} in {} of {}{}\n", counted(errors, "error"),
                  counted(reports_.size() - errors, "warning"), counted(instructions_, "instruction"),
-                 counted(kernelCount_, "kernel"));
+                 counted(kernelCount_, "kernel"), targetsSeen_.size() > 1 ? ", over all targets" : "");
     }
     return errors == 0 ? kFine : kCheckerError;
   }
 
  private:
+  void requireKernel(const std::string& name) const {
+    if (kernelNames_.contains(name)) return;
+    throw InputError(fmt::format("{} has no kernel '{}'; it has {}", files_.size() == 1 ? file_ : "the input", name,
+                                 listed({kernelNames_.begin(), kernelNames_.end()})));
+  }
+
   void checkFile() {
     const InputFile file(file_);
     const Progress progress("checking");
@@ -79,12 +88,13 @@ class Check : public Command {
   }
 
   void checkSource(const InputFile& file) {
-    if (targets_.empty()) {
+    std::vector<TargetId> targets = targets_;
+    if (targets.empty()) {
       const std::optional<TargetId> declared = file.declaredTarget();
       if (!declared) throw InputError(file_ + " has no .amdgcn_target; choose a target with --arch");
-      targets_.push_back(*declared);
+      targets.push_back(*declared);
     }
-    for (const TargetId& target : targets_) {
+    for (const TargetId& target : targets) {
       if (const std::string needs = unmetNeeds(file_, *target.target); !needs.empty()) {
         fmt::print(stderr, "gcnkit: note: {} is not checked for {}: it {}\n", file_, target.text(), needs);
         continue;
@@ -93,9 +103,9 @@ class Check : public Command {
         Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
         printMessages(assembled.warnings);
         checkObject(*CodeObject::parse(std::move(assembled.codeObject), file_),
-                    targets_.size() > 1 ? "for " + target.text() : "");
+                    targets.size() > 1 ? "for " + target.text() : "");
       } catch (const InputError& error) {
-        if (targets_.size() == 1) throw;
+        if (targets.size() == 1) throw;
         printNewReports();
         throw InputError(
             fmt::format("{}\n  note: for {}", llvm::StringRef(error.what()).rtrim().str(), target.text()));
@@ -107,10 +117,11 @@ class Check : public Command {
   void checkObject(const CodeObject& object, const std::string& context) {
     std::vector<const Kernel*> chosen;
     for (const Kernel& kernel : object.kernels()) {
-      if (!kernels_.empty() && std::ranges::count(kernels_, kernel.name) == 0) continue;
-      chosen.push_back(&kernel);
-      if (!kernels_.empty()) kernelsFound_.insert(kernel.name);
+      if (!kernels_.empty()) kernelNames_.insert(kernel.name);
+      if (kernels_.empty() || std::ranges::count(kernels_, kernel.name) != 0) chosen.push_back(&kernel);
     }
+    kernelsSeen_ += object.kernels().size();
+    targetsSeen_.insert(object.targetId().target);
     std::vector<CheckResult> results(chosen.size());
     llvm::parallelFor(0, chosen.size(), [&](std::size_t index) {
       results[index] = checkKernel(object, *chosen[index], options_);
@@ -141,7 +152,7 @@ class Check : public Command {
     }
   }
 
-  std::string file_;
+  std::vector<std::string> files_;
   std::string arch_;
   std::string dynamicLds_;
   std::string allowed_;
@@ -155,8 +166,11 @@ class Check : public Command {
   std::vector<Diagnostic> reports_;
   std::size_t printed_ = 0;
   std::map<std::string, std::size_t> indexByText_;
-  std::set<std::string> kernelsFound_;
-  std::size_t kernelCount_ = 0;
+  std::string file_;                   // that is being checked
+  std::set<std::string> kernelNames_;  // kept only for --kernel
+  std::set<const Target*> targetsSeen_;
+  std::size_t kernelsSeen_ = 0;
+  std::size_t kernelCount_ = 0;  // of those that were checked
   std::size_t instructions_ = 0;
 };
 

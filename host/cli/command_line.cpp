@@ -17,6 +17,11 @@ void Options::required(const char* names, const char* valueName, std::string& va
   app_.add_option(names, value, help)->type_name(valueName)->required();
 }
 
+void Options::required(const char* names, const char* valueName, std::vector<std::string>& values,
+                       const char* help) {
+  app_.add_option(names, values, help)->type_name(valueName)->required();
+}
+
 void Options::optional(const char* names, const char* valueName, std::string& value, const char* help) {
   app_.add_option(names, value, help)->type_name(valueName);
 }

@@ -19,6 +19,7 @@ class Options {
   Options(CLI::App& app, std::vector<std::string>*& afterDashes) : app_(app), afterDashes_(afterDashes) {}
 
   void required(const char* names, const char* valueName, std::string& value, const char* help);
+  void required(const char* names, const char* valueName, std::vector<std::string>& values, const char* help);
   void optional(const char* names, const char* valueName, std::string& value, const char* help);
   void repeated(const char* names, const char* valueName, std::vector<std::string>& values, const char* help);
   void flag(const char* names, bool& value, const char* help);

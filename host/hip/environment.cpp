@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "check/rule_names.h"
 #include "support/counts.h"
 #include "support/text.h"
 #include "target/availability.h"
@@ -110,6 +111,7 @@ std::vector<TargetId> targetsFromEnvironment() {
 }
 
 emu::Settings settingsFromEnvironment() {
+  checkAllowedRules();
   emu::Settings settings;
   settings.threads = countFrom(kThreads, settings.threads, kMaxThreads);
   settings.engine = engineFromEnvironment();

@@ -16,6 +16,10 @@ CallTable::CallTable(std::string_view section) {
     const Site site{payload.getU32(&offset), payload.getU32(&offset)};
     if (kind == Waiver) {
       waivers_.emplace(site, payload.getData().substr(offset));
+    } else if (kind == Kernel && length >= 20) {
+      offset = 0;
+      const std::uint64_t entry = payload.getU64(&offset);
+      kernels_[entry] = {payload.getU32(&offset), payload.getU32(&offset), payload.getU32(&offset) != 0};
     } else if (kind == Call) {
       frames_.push_back({site, open_.back()});
       open_.push_back(frames_.size() - 1);

@@ -6,15 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "object/source_facts.h"
+
 namespace gcnkit {
 
-// The section that says which macro calls and .includes led to each row of the DWARF line table, and
-// which lines waive a rule. It is a stored format: see docs/line-tables.md.
+// The section that says which macro calls and .includes led to each row of the DWARF line table, which lines
+// waive a rule, and what each kernel declares. It is a stored format: see docs/line-tables.md.
 class CallTable {
  public:
   static constexpr std::string_view kSection = ".gcnkit.lines";
   static constexpr std::uint32_t kVersion = 1;
-  enum Record : std::uint16_t { Call = 1, Return = 2, Waiver = 3 };
+  enum Record : std::uint16_t { Call = 1, Return = 2, Waiver = 3, Kernel = 4 };
 
   struct Site {
     std::uint32_t file;  // as the DWARF line table numbers it
@@ -31,6 +33,8 @@ class CallTable {
   std::vector<Site> callersOf(std::uint32_t discriminator) const;
 
   void addWaivedRules(Site site, std::vector<std::string>& rules) const;
+  const std::multimap<Site, std::string>& waivers() const { return waivers_; }
+  const SourceFacts::KernelsByEntry& kernels() const { return kernels_; }
 
  private:
   struct Frame {
@@ -38,6 +42,7 @@ class CallTable {
     std::uint32_t caller;
   };
   std::multimap<Site, std::string> waivers_;
+  SourceFacts::KernelsByEntry kernels_;
   std::vector<Frame> frames_{1};        // the first stands for the main file
   std::vector<std::uint32_t> open_{0};  // the innermost frame after each count of calls and returns
 };

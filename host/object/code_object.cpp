@@ -27,7 +27,7 @@ const Symbol* lastAtOrBefore(const Symbols& sorted, std::uint64_t address) {
 
 // What place() needs. Most code objects are never asked, so it is built on first use.
 struct PlaceIndex {
-  explicit PlaceIndex(const ElfFile& elf) : lines(elf.unloadedSections) {
+  explicit PlaceIndex(const ElfFile& elf) : lines(elf.unloadedSections), facts(lines.sourceFacts()) {
     for (const Symbol& symbol : elf.symbols) {
       if (!symbol.name.empty()) symbols.push_back(&symbol);
     }
@@ -48,6 +48,7 @@ struct PlaceIndex {
   }
 
   LineTable lines;
+  SourceFacts facts;
   Symbols symbols;
   Symbols functions;
 };
@@ -108,6 +109,11 @@ struct CodeObject::Contents {
   std::span<const std::byte> codeAt(std::uint64_t address) const {
     const Segment* segment = elf.segmentAt(address);
     return segment != nullptr && segment->executable ? elf.bytesAt(address) : std::span<const std::byte>();
+  }
+
+  const PlaceIndex& index() {
+    std::call_once(indexed, [&] { places = std::make_unique<PlaceIndex>(elf); });
+    return *places;
   }
 
   std::string name;
@@ -198,11 +204,15 @@ void CodeObject::load(std::span<std::byte> image) const {
   }
 }
 
+const SourceFacts& CodeObject::sourceFacts() const {
+  static const SourceFacts kNone;
+  return contents_->elf.unloadedSections.contains(CallTable::kSection) ? contents_->index().facts : kNone;
+}
+
 SourcePlace CodeObject::place(std::uint64_t address) const {
-  std::call_once(contents_->indexed,
-                 [&] { contents_->places = std::make_unique<PlaceIndex>(contents_->elf); });
-  SourcePlace place = contents_->places->lines.placeOf(address);
-  if (const Symbol* symbol = contents_->places->symbolAt(address)) {
+  const PlaceIndex& index = contents_->index();
+  SourcePlace place = index.lines.placeOf(address);
+  if (const Symbol* symbol = index.symbolAt(address)) {
     place.symbol = symbol->name;
     place.offset -= symbol->address;
   }

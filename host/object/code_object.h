@@ -16,6 +16,8 @@
 
 namespace gcnkit {
 
+struct SourceFacts;
+
 struct Segment {
   std::uint64_t address = 0;
   std::uint64_t size = 0;
@@ -65,6 +67,7 @@ class CodeObject {
   std::span<const std::byte> codeAt(std::uint64_t address) const;
 
   SourcePlace place(std::uint64_t address) const;
+  const SourceFacts& sourceFacts() const;
 
  private:
   struct Contents;

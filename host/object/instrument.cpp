@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "object/call_table.h"
 #include "object/runaway_calls.h"
@@ -112,6 +113,17 @@ class Writer {
     }
   }
 
+  void recordKernel() {
+    if (statement_->word == ".amdhsa_next_free_vgpr") kernel_.vgprs = statement_->operands;
+    if (statement_->word == ".amdhsa_next_free_sgpr") kernel_.sgprs = statement_->operands;
+    if (statement_->word != ".end_amdhsa_kernel") return;
+    const auto [name, vgprs, sgprs] = std::exchange(kernel_, {});
+    if (!recording_ || name.empty() || vgprs.empty() || sgprs.empty()) return;
+    add(fmt::format(".pushsection {}\n.short {}, 20\n.quad {}\n.long {}, {}", CallTable::kSection,
+                    unsigned{CallTable::Kernel}, name, vgprs, sgprs));
+    add(".ifdef gcnkit_wave64\n.long gcnkit_wave64\n.else\n.long 0\n.endif\n.popsection");
+  }
+
   void write(const Statement& statement) {
     statement_ = &statement;
     if (statement.block == Statement::Block::Metadata) return append(statement.text);
@@ -127,7 +139,11 @@ class Writer {
       refuse(fmt::format("this macro leads to more than {} calls of macros", kMaxMacroCalls));
     const bool onlyLabels = statement.word.empty() && statement.operands.empty();
     const bool emitsNothing = onlyLabels || statement.operands.starts_with('=') || steers(statement);
-    if (statement.block == Statement::Block::Closed || emitsNothing) return keep(statement.text);
+    if (statement.block == Statement::Block::Closed || emitsNothing) {
+      keep(statement.text);
+      return recordKernel();
+    }
+    if (statement.word == ".amdhsa_kernel") kernel_ = {.name = statement.operands};
 
     const bool opensBlock = statement.word == ".amdhsa_kernel" || statement.word == ".amdgpu_metadata";
     if (statement.is(".include")) {
@@ -275,6 +291,9 @@ class Writer {
   // The .rept blocks around this statement with nothing between that could skip it, as their symbols'
   // numbers.
   std::vector<std::size_t> sureRepeats_;
+  struct {
+    std::string name, vgprs, sgprs;
+  } kernel_;  // as the open .amdhsa_kernel block writes them
   Instrumented out_;
   const Program::File* file_ = nullptr;
   const Statement* statement_ = nullptr;

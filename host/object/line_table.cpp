@@ -120,6 +120,15 @@ LineTable::LineTable(const Sections& sections) {
   if (calls != sections.end()) calls_ = CallTable(calls->second.bytes);
 }
 
+SourceFacts LineTable::sourceFacts() const {
+  SourceFacts facts{.kernels = calls_.kernels()};
+  for (const auto& [site, rule] : calls_.waivers()) {
+    if (!files_.empty() && site.file < files_.front().size())
+      facts.waivers.push_back({{files_.front()[site.file], site.line}, rule});
+  }
+  return facts;
+}
+
 SourcePlace LineTable::placeOf(std::uint64_t address) const {
   SourcePlace place{.offset = address};
   const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::begin);

@@ -18,6 +18,7 @@ class LineTable {
 
   // With no symbol.
   SourcePlace placeOf(std::uint64_t address) const;
+  SourceFacts sourceFacts() const;
 
  private:
   struct Range {

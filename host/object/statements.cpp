@@ -147,7 +147,7 @@ std::vector<std::string> Statement::waivedRules() const {
   do {
     rest = rest.ltrim();
     const StringRef rule =
-        rest.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '-'; });
+        rest.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '-' || letter == '_'; });
     if (!rule.empty()) rules.emplace_back(rule.take_front(kMaxRuleLength));
     rest = rest.drop_front(rule.size()).ltrim();
   } while (rest.consume_front(","));

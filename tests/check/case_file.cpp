@@ -80,7 +80,8 @@ std::string descriptorOf(const Case& one, const Target& target, bool wave32) {
                                               {".amdhsa_group_segment_fixed_size", "4096"}};
   if (target.has(Feature::UnifiedVgprFile)) {
     const bool ownCount = one.descriptor.contains(".amdhsa_next_free_vgpr");
-    defaults[".amdhsa_accum_offset"] = ownCount ? one.descriptor.at(".amdhsa_next_free_vgpr") : "256";
+    defaults[".amdhsa_accum_offset"] =
+        ownCount ? "(" + one.descriptor.at(".amdhsa_next_free_vgpr") + " + 3) & ~3" : "256";
     defaults[".amdhsa_next_free_vgpr"] = "512";
   }
   if (target.has(Feature::Wave32)) defaults[".amdhsa_wavefront_size32"] = wave32 ? "1" : "0";

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <fstream>
+
 #include "object/clang.h"
 
 namespace gcnkit {
@@ -21,6 +23,21 @@ TEST(Diagnostic, IsInTheCompilersFormWithEveryPlaceNamed) {
                                     ":3: note: expanded from here\n" + "    3 |   scale\n" +
                                     "a.inc:7: note: loaded here\n" + file + ":2: note: expanded from here\n" +
                                     "  note: seen 3 times\n" + "  fix: s_waitcnt vmcnt(0)\n");
+}
+
+TEST(RuleNames, HoldEveryRuleThatTheManualTabulates) {
+  unsigned rules = 0;
+  for (const char* page : {"checks.md", "hazards.md"}) {
+    std::ifstream lines(std::string(GCNKIT_SOURCE_DIR "/docs/") + page);
+    bool ofRules = false;
+    for (std::string line; std::getline(lines, line);) {
+      ofRules = line.starts_with("| Rule |") || (ofRules && line.starts_with('|'));
+      if (!ofRules || !line.starts_with("| `")) continue;
+      EXPECT_TRUE(isRule(line.substr(3, line.find('`', 3) - 3))) << line;
+      ++rules;
+    }
+  }
+  EXPECT_GT(rules, 30U);
 }
 
 TEST(Diagnostic, SaysAsMuchOfThePlaceAsIsKnown) {

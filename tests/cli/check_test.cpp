@@ -22,6 +22,34 @@ TEST_F(CheckCommand, NamesTheTargetsThatShareAReport) {
   expect("gcnkit check early.s --arch gfx900 --allow unset,wait", 0, HasSubstr("0 errors"));
 }
 
+TEST_F(CheckCommand, TakesSeveralFiles) {
+  expect("gcnkit check kernel.s early.s --arch gfx900 --kernel mark", 1, HasSubstr("1 error and 0 warnings"),
+         HasSubstr("early.s:"));
+}
+
+TEST_F(CheckCommand, NamesTheRuleNearestToAMisspeltOne) {
+  expect("gcnkit check kernel.s --arch gfx900 --allow wait,dpp", 2, "",
+         HasSubstr("no rule 'dpp'; the nearest is 'hazard-dpp'"));
+  expect("GCNKIT_ALLOW=lds_race gcnkit exec -- true", 2, "", HasSubstr("the nearest is 'lds-race'"));
+  expect("sed -i '/v_or_b32/s|$| ; gcnkit-allow: wiat|' early.s; gcnkit check early.s --arch gfx900", 1,
+         HasSubstr("1 error and 1 warning"),
+         HasSubstr("warning: this waives nothing: there is no rule 'wiat'; the nearest is 'wait'"));
+}
+
+TEST_F(CheckCommand, LeadsWithTheUsersLineAndNotTheMacroLibrarys) {
+  folder.write("sum.s", R"(.include "gcnkit.inc"
+.kernel sum
+  .arg data, float*
+  .vgpr x, y
+.body
+  global_load_dword v[x], v[local_id_x], s[data:data+1]
+  add_u32 v[y], v[x], v[x]
+.end_kernel
+)");
+  expect("gcnkit check sum.s --arch gfx906", 1, HasSubstr("1 error"),
+         AllOf(testing::StartsWith("sum.s:7: error: "), HasSubstr("in the macro library")));
+}
+
 TEST_F(CheckCommand, TakesCodeObjectsAndBundlesWithOrWithoutLines) {
   expect("gcnkit build early.s --arch gfx900 -o early; gcnkit build kernel.s --arch gfx906 -o good", 0, "");
   expect("gcnkit check early", 1, HasSubstr("1 error"), HasSubstr("early.s:"));
@@ -47,7 +75,7 @@ TEST_F(CheckCommand, ReadsGenericCodeAsForAMemberOfItsFamily) {
 
 TEST_F(CheckCommand, RefusesWhatItCannotCheck) {
   expect("gcnkit check kernel.s", 2, "", HasSubstr("--arch"));
-  expect("gcnkit check kernel.s --arch gfx900 --kernel absent", 2, "", HasSubstr("no kernel 'absent'"));
+  expect("gcnkit check kernel.s --arch gfx900 --kernel absent", 2, "", HasSubstr("no kernel 'absent'; it has "));
   expect("gcnkit check kernel.s --arch gfx900 --json --sarif", 2, "", HasSubstr("choose one"));
   expect("gcnkit check kernel.s --arch gfx900 --dynamic-lds 1k", 2, "", HasSubstr("'1k'"));
   expect("echo s_wait_kmcnt 0 >>kernel.s; gcnkit check kernel.s --arch gfx1201,gfx900 --wave64", 2, "",

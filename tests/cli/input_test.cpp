@@ -35,7 +35,7 @@ TEST_F(Command, SourcesSavedInOtherWaysGiveTheSameResultsAndLines) {
     cat expected)sh";
   expect(
       script, 0,
-      AllOf(HasSubstr("x[0]  3  6"), HasSubstr("line 18: note"), HasSubstr("18 |   buffer_load dword, xi")));
+      AllOf(HasSubstr("x[0]  3  6"), HasSubstr("line 18: error"), HasSubstr("18 |   buffer_load dword, xi")));
 }
 
 TEST_F(Command, ADamagedFileIsStatus2AndIsNamed) {

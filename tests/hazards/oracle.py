@@ -67,8 +67,8 @@ def weakened(sequence: list[str], place: int) -> list[str]:
 
 
 def check(gcnkit: Path, machine: Machine, sequences: list[list[str]]) -> dict[int, set[Report]]:
-    """Each sequence is one path of a single kernel."""
-    lines = [".text", ".globl k", ".p2align 8", ".type k,@function", "k:"]
+    """Each sequence is one path of a single kernel, which is marked as the compiled code that it is."""
+    lines = ['.ident "clang version 22"', ".text", ".globl k", ".p2align 8", ".type k,@function", "k:"]
     owners = {}
     for number, sequence in enumerate(sequences):
         lines.append(f"s_cbranch_scc1 .L{number}")
@@ -91,7 +91,7 @@ def check(gcnkit: Path, machine: Machine, sequences: list[list[str]]) -> dict[in
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "sequences.s")
         source.write_text("\n".join(lines))
-        command = [str(gcnkit), "check", str(source), "--arch", machine.target, "--json"]
+        command = [str(gcnkit), "check", str(source), "--arch", machine.target, "--json", "--pedantic"]
         result = subprocess.run(
             command + ["--wave64"] * (machine.wave_size == 64), capture_output=True, text=True
         )

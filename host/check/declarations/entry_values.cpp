@@ -20,14 +20,13 @@ void setSystemSgprs(const Subject& subject, UnsetRegisters& unset) {
     unset.markSet(isa::kTtmp + 8, 2);
   } else {
     count += x + y + z;
-    // They are the trap handler's. Some CDNA targets fill them, and RDNA keeps them from a kernel.
-    if (subject.target.generation < Generation::Gfx10) unset.markSet(isa::kTtmp, 16);
+    // They are the trap handler's. Only CDNA 3 and 4 fill them for every kernel.
+    if (architected && subject.target.generation < Generation::Gfx10) unset.markSet(isa::kTtmp, 16);
   }
   unset.markSet(0, descriptor.userSgprs + count);
   unset.markSet(isa::kExec, 2);
   unset.markSet(isa::kXnackMask, 2);
-  // gfx10 sets it with s_setreg.
-  if (architected || subject.target.generation >= Generation::Gfx10) unset.markSet(isa::kFlatScratch, 2);
+  if (architected) unset.markSet(isa::kFlatScratch, 2);
 }
 
 }  // namespace
@@ -38,10 +37,18 @@ unsigned userSgprsEnabled(const KernelDescriptor& descriptor) {
          descriptor.privateSegmentSize + descriptor.preloadDwords;
 }
 
+bool usesUpperLanes(const Kernel& kernel) {
+  const auto& required = kernel.metadata.requiredGroupSize;
+  const u64 largest =
+      required ? u64{(*required)[0]} * (*required)[1] * (*required)[2] : kernel.metadata.maxGroupSize;
+  return kernel.descriptor.waveSize == 64 && largest > 32;
+}
+
 Values Values::atEntry(const Subject& subject) {
   const KernelDescriptor& descriptor = subject.kernel.descriptor;
   Values values;
   setSystemSgprs(subject, values.unset);
+  if (usesUpperLanes(subject.kernel)) values.unset.markAllLanesActive();
   if (descriptor.privateSegmentBuffer) values.known.set(3, {Value::Kind::ScratchResource});
   if (descriptor.kernargPointer) {
     values.known.set(sgprsBeforeKernarg(descriptor), {Value::Kind::KernargLow});

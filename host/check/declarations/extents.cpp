@@ -32,22 +32,49 @@ std::optional<u64> leastSum(const KnownValues& known, std::initializer_list<cons
 u64 surelyBeyond(const Subject& subject, const KnownValues& known, const Node& node,
                  const isa::Operand* address) {
   const std::optional<Value> value = known.of(address);
-  return value && value->reachesMost && subject.graph.isUnavoidable(node) ? value->most - value->least : 0;
+  return value && value->reachesMost && static_cast<i32>(value->most) >= 0 && subject.graph.isUnavoidable(node) ? value->most - value->least : 0;
 }
 
-void checkArguments(const Subject& subject, u64 start, const Node& node, const MemoryAccess& access,
+void checkArguments(const Subject& subject, i64 start, const Node& node, const MemoryAccess& access,
                     Findings& findings) {
-  constexpr u64 kWideningBoundary = 16;  // compilers widen a scalar load as far as this
-  const u64 declared = subject.kernel.metadata.kernargBytes;
-  const u64 end = start + access.bytes;
-  const u64 allowed = access.isScalar() ? (declared + kWideningBoundary - 1) & -kWideningBoundary : declared;
-  if (start < declared && end <= allowed) return;
+  constexpr i64 kWideningBoundary = 16;  // compilers widen a scalar load as far as this
+  if (access.direction != isa::Direction::Load) {
+    findings.push_back({.rule = "argument-store",
+                        .address = node.address,
+                        .message = fmt::format(
+                            "this writes to byte {} of the kernel's arguments, which are constant", start),
+                        .fix = "load a pointer from the arguments, and store through that"});
+    return;
+  }
+  const i64 declared = subject.kernel.metadata.kernargBytes;
+  const i64 end = start + access.bytes;
+  const i64 allowed = access.isScalar() ? (declared + kWideningBoundary - 1) & -kWideningBoundary : declared;
+  if (start >= 0 && start < declared && end <= allowed) return;
   findings.push_back(
       {.rule = "argument-size",
        .address = node.address,
        .message = fmt::format("this reads bytes {} to {} of the arguments, and the kernel declares {}", start,
                               end - 1, declared),
        .fix = "correct the offset, or list the argument and raise .kernarg_segment_size"});
+}
+
+// The low bits of a scalar address are dropped. The arguments start on a 16-byte boundary, and other pointers
+// nearly always on a dword.
+void checkScalarAlignment(const KnownValues& known, const Node& node, const MemoryAccess& access,
+                          Findings& findings) {
+  const std::optional<i64> inArguments = argumentOffset(known, node);
+  const std::optional<Value> part = known.of(access.scalarOffset);
+  if (!part || !part->isExact()) return;
+  const i64 offset = inArguments.value_or(part->least + immediate(node, "offset"));
+  const unsigned alignment = std::min<unsigned>(access.bytes, 4);
+  if (offset % alignment == 0) return;
+  findings.push_back(
+      {.severity = inArguments ? Severity::Error : Severity::Warning,
+       .rule = "scalar-alignment",
+       .address = node.address,
+       .message = fmt::format("the offset {} is not a multiple of {}, and the card drops its low bits",
+                              static_cast<i32>(offset), alignment),
+       .fix = "give the offset in bytes; for a part of a dword, load it all and shift"});
 }
 
 bool declaresDynamicLds(const KernelMetadata& metadata) {
@@ -57,43 +84,52 @@ bool declaresDynamicLds(const KernelMetadata& metadata) {
   });
 }
 
-void checkLds(const Subject& subject, const KnownValues& known, const Node& node, const MemoryAccess& access,
-              Findings& findings) {
-  if (access.address == nullptr || node.instruction().findModifier("gds") != nullptr) return;
+void checkLdsLimit(const KnownValues& known, const Node& node, u64 start, Findings& findings) {
+  const std::optional<Value> m0 = known.at(isa::kM0);
+  if (!m0 || !m0->isExact() || start < m0->least) return;
+  findings.push_back({.rule = "lds-m0",
+                      .address = node.address,
+                      .message = fmt::format("m0 limits LDS to {} bytes here, and this access starts at {} or later",
+                                             m0->least, start),
+                      .fix = "s_mov_b32 m0, -1"});
+}
+
+// The least address that it has in LDS. One that is not known may be negative, which its offset makes up for.
+u64 leastLdsAddress(const KnownValues& known, const Node& node, const MemoryAccess& access) {
   const i64 offset =
       immediate(node, "offset") +
       std::max(immediate(node, "offset0"), immediate(node, "offset1")) * access.bytes * access.offsetScale;
-  const std::optional<u64> start = leastSum(known, {access.address}, offset);
-  if (!start) return;
-  const u64 end = *start + surelyBeyond(subject, known, node, access.address) + access.bytes;
-
+  if (access.space == Space::Lds && access.address != nullptr) return leastSum(known, {access.address}, offset).value_or(0);
   const std::optional<Value> m0 = known.at(isa::kM0);
-  if (subject.target.has(Feature::LdsNeedsM0) && m0 && m0->isExact() && *start >= m0->least) {
-    findings.push_back(
-        {.rule = "lds-m0",
-         .address = node.address,
-         .message = fmt::format("m0 limits LDS to {} bytes here, and this access starts at {} or later",
-                                m0->least, *start),
-         .fix = "s_mov_b32 m0, -1"});
-  }
+  constexpr u32 kAddressBitsOfM0 = 0xffff;
+  if (access.form == isa::Form::Counter || !m0 || !m0->isExact() || m0->least > kAddressBitsOfM0) return 0;
+  return std::max<i64>(m0->least + offset, 0);
+}
+
+void checkLds(const Subject& subject, const KnownValues& known, const Node& node, const MemoryAccess& access,
+              Findings& findings) {
+  if (node.instruction().findModifier("gds") != nullptr) return;
+  const u64 start = leastLdsAddress(known, node, access);
+  const bool byAddress = access.space == Space::Lds && access.address != nullptr;
+  const u64 end = start + (byAddress ? surelyBeyond(subject, known, node, access.address) : 0) + access.bytes;
+  if (byAddress && subject.target.has(Feature::LdsNeedsM0)) checkLdsLimit(known, node, start, findings);
 
   const u64 fixed = std::max(subject.kernel.descriptor.ldsBytes, subject.kernel.metadata.ldsBytes);
   const auto& dynamic = subject.options.dynamicLdsBytes;
   if (end <= fixed + dynamic.value_or(0)) return;
   // A kernel with dynamic LDS may leave out the access when a launch gives it too little.
   const bool impossible = end > subject.target.ldsBytes || (dynamic && subject.graph.isUnavoidable(node));
-  if (!impossible && declaresDynamicLds(subject.kernel.metadata)) return;
-  // Before version 5 the metadata does not tell of dynamic LDS, and hand-written metadata seldom does.
-  const bool allIsDeclared = subject.object.version() >= 5 && (dynamic ? *dynamic == 0 : fixed != 0);
-  const bool certain = impossible || allIsDeclared;
-  if (!certain && dynamic) return;
+  // clang tells of dynamic LDS only in a kernel that has hidden arguments.
+  const bool mayHaveMore =
+      dynamic.value_or(0) != 0 || subject.object.isCompiled() || declaresDynamicLds(subject.kernel.metadata);
+  if (mayHaveMore && !impossible) return;
   // Compilers load for lanes that have no use for the result.
   const bool maySpeculate =
-      access.direction == isa::Direction::Load && *start + access.bytes <= fixed + dynamic.value_or(0);
+      access.direction == isa::Direction::Load && start + access.bytes <= fixed + dynamic.value_or(0);
   const std::string added =
       dynamic.value_or(0) != 0 ? fmt::format(", and the launch adds {}", dynamic.value_or(0)) : "";
   findings.push_back(
-      {.severity = certain && !maySpeculate ? Severity::Error : Severity::Warning,
+      {.severity = maySpeculate ? subject.errorUnlessCompiled() : Severity::Error,
        .rule = "lds-size",
        .address = node.address,
        .message =
@@ -130,7 +166,7 @@ void checkScratch(const Subject& subject, const KnownValues& known, const Node& 
 
 }  // namespace
 
-std::optional<u64> argumentOffset(const KnownValues& known, const Node& node) {
+std::optional<i64> argumentOffset(const KnownValues& known, const Node& node) {
   const auto& access = node.effects().memory;
   if (!access ||
       (access->space != Space::Scalar && access->space != Space::Global && access->space != Space::Flat))
@@ -139,8 +175,18 @@ std::optional<u64> argumentOffset(const KnownValues& known, const Node& node) {
   const std::optional<Value> low = known.of(pointer);
   if (!low || low->kind != Value::Kind::KernargLow || known.of(pointer, 1) != Value{Value::Kind::KernargHigh})
     return std::nullopt;
-  return leastSum(known, {access->scalarOffset, pointer == access->base ? access->address : nullptr},
-                  static_cast<i32>(low->least) + immediate(node, "offset"));
+  i64 offset = static_cast<i32>(low->least) + immediate(node, "offset");
+  // A constant scalar offset is signed. Before the arguments, only an exact address is surely wrong.
+  bool exact = true;
+  for (const isa::Operand* part : {access->scalarOffset, pointer == access->base ? access->address : nullptr}) {
+    const std::optional<Value> value = known.of(part);
+    const bool constant = part != nullptr && part->isConstant();
+    if (!value || value->kind != Value::Kind::Number || (!constant && static_cast<i32>(value->most) < 0))
+      return std::nullopt;
+    offset += static_cast<i32>(value->least);
+    exact &= value->isExact();
+  }
+  return offset >= 0 || exact ? std::optional(offset) : std::nullopt;
 }
 
 bool reachesScratch(const KnownValues& known, const MemoryAccess& access) {
@@ -151,11 +197,11 @@ bool reachesScratch(const KnownValues& known, const MemoryAccess& access) {
 void checkExtents(const Subject& subject, const KnownValues& known, const Node& node, Findings& findings) {
   const auto& access = node.effects().memory;
   if (!access) return;
-  if (access->space == Space::Lds) {
-    checkLds(subject, known, node, *access, findings);
-  } else if (reachesScratch(known, *access)) {
+  if (access->isScalar()) checkScalarAlignment(known, node, *access, findings);
+  if (access->space == Space::Lds || access->form == isa::Form::WithLds) checkLds(subject, known, node, *access, findings);
+  if (reachesScratch(known, *access)) {
     checkScratch(subject, known, node, *access, findings);
-  } else if (const std::optional<u64> start = argumentOffset(known, node)) {
+  } else if (const std::optional<i64> start = argumentOffset(known, node)) {
     checkArguments(subject, *start, node, *access, findings);
   }
 }

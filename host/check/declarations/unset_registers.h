@@ -13,6 +13,10 @@ namespace gcnkit::check {
 enum class Spread : u8 {
   None,
   EachDword,  // a move
+  EachHalf,   // of a lane mask, by bitwise logic
+  Upwards,    // 64-bit sums and short shifts to the left: each dword of the result needs those up to its own
+  Matrix,     // each dword of C goes to its own
+  AnyDword,   // it needs all the bits
   AnySource,
   AllSources,  // a choice between them, which may never fall on the unset one
 };
@@ -28,6 +32,9 @@ class UnsetRegisters {
   };
 
   UnsetRegisters() { unset_.set(); }
+
+  // Says that lanes in both halves of EXEC are active. That holds until EXEC is written.
+  void markAllLanesActive() { allLanesActive_ = true; }
 
   void markSet(unsigned first, unsigned count);
   void markUnset(unsigned index, const Origin& origin);
@@ -46,7 +53,11 @@ class UnsetRegisters {
   std::optional<Origin> originOfResult(const Node& node, Spread spread, const isa::Access& write,
                                        unsigned dword) const;
 
+  std::optional<unsigned> firstThatMatters(const isa::Access& read, Spread spread, const isa::Access& write,
+                                           unsigned dword) const;
+
   RegisterSet unset_;
+  bool allLanesActive_ = false;
   std::vector<Derived> derived_;  // of the unset registers, those that have been written
 };
 

@@ -28,7 +28,7 @@ class ValueRules {
         access && access->space == isa::Space::Scalar ? argumentOffset(values.known, node) : std::nullopt;
     values.unset.step(node, spread_[node]);
     values.known.step(node, arithmetic_[node]);
-    const u64 declared = subject_.kernel.metadata.kernargBytes;
+    const i64 declared = subject_.kernel.metadata.kernargBytes;
     if (!start || *start >= declared || node.effects().writes.empty()) return;
     const Access& result = node.effects().writes[0];
     for (u64 dword = (declared - *start + 3) / 4; dword < result.count; ++dword) {
@@ -51,8 +51,13 @@ class ValueRules {
 
   // An instruction with several nodes must have the fault in all of them.
   void reportUnset() {
-    // A jump that was not followed may lead to what sets a register.
-    if (uses_.empty() || !subject_.graph.hasAllPaths()) return;
+    // A jump that was not followed may lead to what sets a register, and then to all but the start.
+    if (!subject_.graph.hasAllPaths()) {
+      std::erase_if(uses_, [&](const Use& use) {
+        return !subject_.graph.isUnavoidable(*use.node) && use.node->effects().flow != isa::Flow::Jump;
+      });
+    }
+    if (uses_.empty()) return;
     std::map<u64, std::size_t> nodesAt;
     for (const Node& node : subject_.graph.nodes()) ++nodesAt[node.address];
     std::map<std::pair<u64, unsigned>, std::set<const Node*>> faulty;
@@ -109,7 +114,12 @@ class ValueRules {
     if (index >= isa::kTtmp && index < isa::kTtmp + 16 && !subject_.target.has(Feature::WorkgroupIdsInTtmp))
       return "on this target the workgroup ids follow the user SGPRs";
     if (index == isa::kTtmp + 7) return ".amdhsa_system_sgpr_workgroup_id_y 1";
-    if (index == isa::kFlatScratch)
+    if (index == isa::kVcc + 1) {
+      return subject_.kernel.descriptor.waveSize == 64
+                 ? "in waves of 64 a mask has two halves: set all of vcc"
+                 : "in waves of 32 a mask is vcc_lo alone";
+    }
+    if (index / 2 == isa::kFlatScratch / 2)
       return "set flat_scratch from the SGPRs of .amdhsa_user_sgpr_flat_scratch_init";
     if (index >= subject_.kernel.descriptor.userSgprs + 3) return "";
     return subject_.target.has(Feature::WorkgroupIdsInTtmp)

@@ -2,6 +2,7 @@
 
 #include "check/declarations/known_values.h"
 #include "check/declarations/unset_registers.h"
+#include "check/rules.h"
 
 namespace gcnkit::check {
 
@@ -21,8 +22,11 @@ struct Values {
 // How many SGPRs the descriptor's user SGPR settings ask for.
 unsigned userSgprsEnabled(const KernelDescriptor& descriptor);
 
-// Where a scalar or global load starts in the kernel's arguments, if it surely reads them.
-std::optional<u64> argumentOffset(const KnownValues& known, const Node& node);
+// Whether a launch may give a wave more than 32 lanes.
+bool usesUpperLanes(const Kernel& kernel);
+
+// Where an access starts in the kernel's arguments, if it surely goes through their pointer.
+std::optional<i64> argumentOffset(const KnownValues& known, const Node& node);
 bool reachesScratch(const KnownValues& known, const isa::MemoryAccess& access);
 
 // The rules that need values. Each looks at one node.

@@ -75,10 +75,12 @@ class Clause {
       const Access* address = clobbered(reader.effects(), overwriter.effects());
       if (address == nullptr) continue;
       const bool compilersDoIt = alone || distance > kLlvmLookBack;
-      if (compilersDoIt && !xnackIsOn) return;
+      if (compilersDoIt && !xnackIsOn && subject_.object.isCompiled()) return;
 
       Finding finding{
-          .severity = xnackIsOn && !compilersDoIt ? Severity::Error : Severity::Warning,
+          .severity = !xnackIsOn      ? Severity::Warning
+                      : compilersDoIt ? subject_.errorUnlessCompiled()
+                                      : Severity::Error,
           .rule = "xnack-replay",
           .address = overwriter.address,
           .message = fmt::format("this load overwrites {}, which is needed again if XNACK replays {}",

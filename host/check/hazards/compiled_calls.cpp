@@ -17,10 +17,12 @@ bool beginsFunction(const Node& node) {
 
 }  // namespace
 
-CompiledCalls::CompiledCalls(const Graph& graph) : graph_(graph), members_(graph.nodes().size()) {
+CompiledCalls::CompiledCalls(const Graph& graph, bool compiled)
+    : graph_(graph), members_(graph.nodes().size()) {
   std::set<u64> returnPlaces;
   for (const Node& node : graph.nodes()) {
     if (node.callsUnknown) members_[graph.indexOf(node)] = true;
+    if (!compiled) continue;
     graph.forEachPredecessor(node, [&](const Node& from) {
       const isa::Effects& effects = from.effects();
       const bool links =

@@ -7,11 +7,11 @@
 namespace gcnkit::check::hazards {
 
 // The calls into and returns from compiled functions, and the calls that are not followed. LLVM looks at one
-// function at a time, so hazards are not traced through these. A subroutine written by hand is traced like
-// any code.
+// function at a time, so hazards are not traced through these. In a code object that was written by hand,
+// every call that is followed is traced.
 class CompiledCalls {
  public:
-  explicit CompiledCalls(const Graph& graph);
+  CompiledCalls(const Graph& graph, bool compiled);
   bool contains(const Node& node) const { return members_[graph_.indexOf(node)]; }
 
  private:

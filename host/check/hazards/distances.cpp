@@ -47,7 +47,8 @@ bool replaces(const Touch& earlier, const Touch& later) {
 
 Distances::Distances(const Subject& subject)
     : graph_(subject.graph),
-      compiledCalls_(graph_),
+      compiled_(subject.object.isCompiled()),
+      compiledCalls_(graph_, compiled_),
       rules_(rulesOf(subject.target)),
       profiles_(graph_, [&](const Decoded& decoded) { return match(decoded, subject.target); }) {
   unsigned resultsReach = 0;
@@ -120,7 +121,9 @@ void Distances::meet(Path& path, Shortfall pair, const Node& second, std::vector
   const Touch& earlier = *pair.earlier;
   for (RuleSet rules = earlier.starts & path.rules; rules != 0; rules &= rules - 1) {
     pair.rule = rules_[std::countr_zero(rules)];
-    if (judge(path, pair, second)) found.push_back(pair);
+    if (!judge(path, pair, second)) continue;
+    if (!compiled_ && pair.doubt == kOnlyManual) pair.doubt = {};
+    found.push_back(pair);
   }
   // MFMAs finish in order, so the nearest one that touches a register answers for those before it.
   if (earlier.has(Matrix | Write)) path.rules &= ~afterMatrixWrite_;
@@ -149,7 +152,7 @@ bool Distances::judge(const Path& path, Shortfall& pair, const Node& second) con
     case If::OtherRange: break;
   }
   if (!sameRange(*pair.earlier, *pair.later)) return true;
-  pair.doubt = "AMD's manual forwards C only between MFMAs of as many passes, though LLVM 22 does not wait";
+  if (pair.doubt.empty()) pair.doubt = kOnlyManual;
   return passes != profiles_[second].passes;
 }
 

@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "check/hazards/compiled_calls.h"
 #include "check/hazards/rule_table.h"
 #include "check/rules.h"
@@ -54,7 +57,11 @@ class Distances {
     Ticks ticks{};
     u8 marks = 0;
 
-    auto operator<=>(const Path&) const = default;
+    // Whether it finds all that the other would, and by as much.
+    bool covers(const Path& other) const {
+      return marks == other.marks && (other.rules & ~rules) == 0 &&
+             std::ranges::equal(ticks, other.ticks, std::less_equal{});
+    }
   };
 
   Step& stepOf(const Node& node) { return steps_[graph_.indexOf(node)]; }
@@ -65,6 +72,7 @@ class Distances {
   void pass(Path& path, const Node& node) const;
 
   const Graph& graph_;
+  bool compiled_;
   CompiledCalls compiledCalls_;
   std::vector<const Rule*> rules_;
   RuleSet started_ = 0;                                        // anywhere in the kernel

@@ -21,7 +21,8 @@ struct Path {
   u8 written = 0;  // one bit for each touch of the reader
   u8 passed = 0;   // vector instructions, since the reader or the newer write
 
-  auto operator<=>(const Path&) const = default;
+  bool operator==(const Path&) const = default;
+  bool covers(const Path& other) const { return *this == other; }
 };
 
 // The reader's vector sources that `writer` writes.

@@ -64,14 +64,15 @@ void checkDistances(const Subject& subject, Distances& distances, Findings& find
   const auto weight = [](const Shortfall& shortfall) {
     return std::tuple(shortfall.doubt.empty(), shortfall.missing(), shortfall.needs);
   };
+  const bool trustsManual = !subject.options.pedantic && !subject.object.isCompiled();
   std::vector<Shortfall> found;
   for (const Node& node : subject.graph.nodes()) {
     found.clear();
     distances.findShortfalls(node, found);
-    if (found.empty()) continue;
     // Only the worst is shown, so a waived one must not hide the rest.
-    const SourcePlace place = subject.object.place(node.address);
-    std::erase_if(found, [&](const Shortfall& shortfall) { return place.waives(shortfall.rule->name); });
+    std::erase_if(found, [&](const Shortfall& one) {
+      return (trustsManual && one.doubt == kManualSaysNone) || subject.waives(one.rule->name, node.address);
+    });
     if (found.empty()) continue;
     const Shortfall& worst = *std::ranges::max_element(found, {}, weight);
     findings.push_back(describe(subject, distances, node, worst));

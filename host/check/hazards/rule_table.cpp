@@ -14,10 +14,10 @@ constexpr Families kCdna3On = Cdna3 | Cdna4;
 constexpr Families kCdna2On = Cdna2 | kCdna3On;
 constexpr Families kCdna = Cdna1 | kCdna2On;
 constexpr Families kGfx9 = Gcn5 | kCdna;
+constexpr Families kRdna = Rdna2 | Rdna3 | Rdna4;
 constexpr Families kGcn = Gcn3 | kGfx9;
 
 constexpr std::string_view kOnlyLlvm = "LLVM waits here, though AMD's manual does not ask for it";
-constexpr std::string_view kOnlyManual = "AMD's manual asks for this wait, though LLVM 22 leaves it out";
 constexpr std::string_view kOnlyReported =
     "this is reported to fail, though neither AMD's manual nor LLVM 22 waits";
 
@@ -53,7 +53,8 @@ constexpr Rule kRules[] = {
   {"hazard-div-fmas",    kGcn,     kValuWritesSgpr, {DivFmas | Mask},                  4, "{} is read by v_div_fmas"},
   {"hazard-zero-flag",   kGcn,     kValuWritesSgpr, {Valu | ZeroFlag},                 5, "the zero flag of {} is read"},
   {"hazard-sgpr-read",   kCdna3On, kValuWritesSgpr, {Valu | Read | Sgpr | Named, Mask}, 2, "{} is read by a vector instruction"},
-  {"hazard-carry",       kCdna3On, kValuWritesSgpr, {Valu | Mask},                     2, "{} is read as a carry or a mask", Always, kOnlyLlvm},
+  {"hazard-carry",       kCdna3On, kValuWritesSgpr, {Valu | Mask, Carries},            2, "{} is read as a mask", Always, kOnlyLlvm},
+  {"hazard-carry",       kCdna3On, kValuWritesSgpr, {Valu | Mask | Carries},           2, "{} is read as a carry", Always, kManualSaysNone},
 
   // Between lanes
   {"hazard-dpp",      kGcn,     kValuWritesVector, {Dpp | FirstSource | Vector},       2, "{} is read by DPP"},
@@ -65,9 +66,9 @@ constexpr Rule kRules[] = {
   {"hazard-readlane", kCdna3On, kValuWritesExec,   {LaneMove | ActiveLanes},           4, "a lane is moved under {}"},
   {"hazard-permlane", Cdna4,    kValuWritesVector, {Permlane | Read | Vector},         2, "{} is permuted"},
   {"hazard-permlane", Cdna4,    kValuWritesExec,   {Permlane | ActiveLanes},           4, "lanes are permuted under {}"},
-  {"hazard-permlane", Rdna2,         kValuWritesExec, {Permlane | ActiveLanes}, 1, "lanes are permuted under {}", Always, kOnlyManual, Clock::VectorWork},
+  {"hazard-permlane", Rdna2,         kValuWritesExec, {Permlane | ActiveLanes}, 1, "lanes are permuted under {}", Always, kOnlyManual, Clock::VectorInstructions},
   {"hazard-permlane", Rdna3 | Rdna4, kValuWritesExec, {Permlane | ActiveLanes}, 1, "lanes are permuted under {}", Always, {}, Clock::VectorInstructions},
-  {"hazard-permlane", Rdna3 | Rdna4, kValuWritesExec, {Permlane | ActiveLanes}, 1, "lanes are permuted under {}", Always,
+  {"hazard-permlane", kRdna,         kValuWritesExec, {Permlane | ActiveLanes}, 1, "lanes are permuted under {}", Always,
    "AMD's manual accepts v_nop here, but LLVM and Mesa do not", Clock::VectorWork},
 
   // M0 and the hardware registers

@@ -40,7 +40,7 @@ enum class If : u8 {
   OtherOpcode,
   SameOpcode,
   SameRange,
-  OtherRange,     // or the same range after another number of passes, which is only a warning
+  OtherRange,     // or the same range after another number of passes, which only the manual forbids
   AcrossDgemm,    // one lies between them
   AcrossAccMove,  // v_accvgpr_read or v_accvgpr_write does
   SomeLaneRuns,  // no branch between them shows EXEC to be 0. Only for a distance too short to change EXEC in
@@ -60,6 +60,13 @@ struct Distance {
   constexpr Distance(u8 always) : byPasses{always, always, always, always} {}  // NOLINT(*-explicit-*)
   constexpr Distance(u8 two, u8 four, u8 eight, u8 sixteen) : byPasses{two, four, eight, sixteen} {}
 };
+
+// In code written by hand the manual has the last word: the first is an error there, and the second is shown
+// only with --pedantic.
+inline constexpr std::string_view kOnlyManual =
+    "AMD's manual asks for this wait, though LLVM 22 leaves it out";
+inline constexpr std::string_view kManualSaysNone =
+    "LLVM waits here, though AMD's manual says that there is no need";
 
 // Two touches of one register that must be some way apart.
 struct Rule {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "check/data_flow.h"
 #include "check/hazards/distances.h"
@@ -143,8 +144,8 @@ class Analysis {
     if (readsSgpr && design_.onlyMasks) expose(state, node);
   }
 
-  void visit(const State& state, const Node& node, Findings& findings) const {
-    if (subject_.options.pedantic) judgeWait(state, node, findings);
+  void visit(const State& state, const Node& node, Findings& findings) {
+    if (subject_.options.pedantic) creditWait(state, node);
     const u16 counters = needed(state, node, false);
     if (counters == 0) return;
     const Write* worst = nullptr;
@@ -169,7 +170,24 @@ class Analysis {
          .fix = depctr::spell(counters, subject_.target)});
   }
 
+  void reportSpareWaits(Findings& findings) const {
+    for (const auto& [statement, wait] : credits_) {
+      if (wait.useful == waits_[*wait.node]) continue;
+      findings.push_back(
+          {.severity = Severity::Warning,
+           .rule = "spare-nop",
+           .address = wait.node->address,
+           .message = "this waits for SGPR writes that no hazard concerns",
+           .fix = wait.useful == 0 ? "remove it" : depctr::spell(wait.useful, subject_.target)});
+    }
+  }
+
  private:
+  struct Credit {
+    const Node* node;
+    u16 useful = 0;  // of the counters that it waits for
+  };
+
   bool conflicts(const Write& write, const Node& node) const {
     const Pipe pipe = node.effects().pipe;
     return (pipe == Pipe::VectorAlu || (pipe <= Pipe::ScalarAlu && write.counter == depctr::kSaSdst)) &&
@@ -229,24 +247,19 @@ class Analysis {
            std::ranges::all_of(upTo.last(run), [](const Node& one) { return one.name() == "ds_nop"; });
   }
 
-  void judgeWait(const State& state, const Node& node, Findings& findings) const {
+  void creditWait(const State& state, const Node& node) {
     constexpr u16 kOtherCounters = 0xf11c;
     const u16 immediate = depctr::immediateOf(node.instruction());
     if (immediate == 0xffff || (immediate & kOtherCounters) != kOtherCounters || node.inCallee) return;
-    u16 useful = 0;
-    for (const Write& write : state.writes) useful |= write.counter & waits_[node];
-    if (useful == waits_[node] || !subject_.graph.hasAllPaths()) return;
-    findings.push_back({.severity = Severity::Warning,
-                        .rule = "spare-nop",
-                        .address = node.address,
-                        .message = "this waits for SGPR writes that no hazard concerns",
-                        .fix = useful == 0 ? "remove it" : depctr::spell(useful, subject_.target)});
+    Credit& credit = credits_.try_emplace(subject_.statementOf(node), &node).first->second;
+    for (const Write& write : state.writes) credit.useful |= write.counter & waits_[node];
   }
 
   const Subject& subject_;
   const CompiledCalls& compiledCalls_;
   const Design& design_;
   Facts<u16> waits_;
+  std::map<std::string, Credit> credits_;  // by statement
 };
 
 }  // namespace
@@ -255,10 +268,11 @@ void checkSgprReuse(const Subject& subject, const CompiledCalls& compiledCalls, 
   for (const Design& design : kDesigns) {
     if (design.families != familyOf(subject.target)) continue;
     if (design.waveSize != 0 && design.waveSize != subject.kernel.descriptor.waveSize) continue;
-    const Analysis analysis(subject, compiledCalls, design);
+    Analysis analysis(subject, compiledCalls, design);
     flowForward(
         subject.graph, State{}, [&](State& state, const Node& node) { analysis.step(state, node); },
         [&](const State& state, const Node& node) { analysis.visit(state, node, findings); });
+    if (subject.graph.hasAllPaths()) analysis.reportSpareWaits(findings);
   }
 }
 

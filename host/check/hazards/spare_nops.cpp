@@ -118,23 +118,30 @@ class NopJudge {
 
 void checkSpareNops(const Subject& subject, Distances& distances, Findings& findings) {
   if (!subject.graph.hasAllPaths()) return;
+  std::map<std::string, std::vector<const Node*>> byStatement;
+  for (const Node& node : subject.graph.nodes()) {
+    if (node.name() == "s_nop") byStatement[subject.statementOf(node)].push_back(&node);
+  }
   // From the last to the first, so that of a run of nops it is the first that stays.
   std::map<u64, std::vector<const Node*>, std::greater<>> nops;
-  for (const Node& node : subject.graph.nodes()) {
-    if (node.name() == "s_nop") nops[node.address].push_back(&node);
+  for (auto& [statement, copies] : byStatement) {
+    const u64 address = copies.front()->address;
+    nops[address] = std::move(copies);
   }
   NopJudge judge(subject, distances);
   for (const auto& [address, copies] : nops) {
     const unsigned has = distances.profile(*copies.front()).waitStates;
     const unsigned needed = judge.shorten(copies);
     if (needed == has) continue;
-    findings.push_back(
-        {.severity = Severity::Warning,
-         .rule = "spare-nop",
-         .address = address,
-         .message = needed == 0 ? "no hazard needs this s_nop"
-                                : fmt::format("this gives {} wait states, where {} would do", has, needed),
-         .fix = needed == 0 ? "remove it" : spellNops(needed)});
+    for (const Node* copy : copies) {
+      findings.push_back(
+          {.severity = Severity::Warning,
+           .rule = "spare-nop",
+           .address = copy->address,
+           .message = needed == 0 ? "no hazard needs this s_nop"
+                                  : fmt::format("this gives {} wait states, where {} would do", has, needed),
+           .fix = needed == 0 ? "remove it" : spellNops(needed)});
+    }
   }
 }
 

@@ -73,6 +73,7 @@ Tags vectorTags(const Instruction& instruction, const isa::Effects& effects) {
   if (effects.has(Trait::Dot)) tags |= Dot;
   if (effects.has(Trait::Transcendental)) tags |= Transcendental;
   if (effects.has(Trait::Dpp)) tags |= Dpp;
+  if (effects.writes.size() > 1 && effects.writes[1].purpose == Purpose::Flag) tags |= Carries;
   if (!instruction.modifiers.empty() || instruction.encoding.empty()) {
     if (shiftsResult(instruction, effects)) tags |= ShiftsResult;
   }

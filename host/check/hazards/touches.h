@@ -33,7 +33,8 @@ enum : Tags {
   Message = 1ULL << 18,       // s_sendmsg, s_ttracedata and GDS
   SgprOffset = 1ULL << 19,    // a buffer access that has one
   VectorNop = 1ULL << 20,
-  Drains = 1ULL << 21,  // on RDNA, it waits for all vector results
+  Drains = 1ULL << 21,   // on RDNA, it waits for all vector results
+  Carries = 1ULL << 22,  // an add or a subtraction that writes a carry
   // Of the access
   Read = 1ULL << 32,
   Write = 1ULL << 33,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <llvm/ADT/SmallSet.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <utility>
@@ -13,7 +13,7 @@ namespace gcnkit::check::hazards {
 inline constexpr unsigned kFarthest = 128;
 
 // Follows every path that leads to `from`, backwards, for as long as visit(state, node, the node after it)
-// returns true. Each path has its own state, and paths that meet with equal states go on as one.
+// returns true. Each path has its own state, and one ends where it meets a path whose state `covers` its own.
 template <class State, class Visit>
 void walkBack(const Graph& graph, const Node& from, const State& start, Visit visit) {
   struct Path {
@@ -38,12 +38,18 @@ void walkBack(const Graph& graph, const Node& from, const State& start, Visit vi
   if (!follow(path)) return;
 
   llvm::SmallVector<Path, 8> open{path};
-  llvm::SmallSet<std::pair<u32, State>, 8> seen;
+  llvm::SmallDenseMap<u32, llvm::SmallVector<State, 2>, 16> seen;  // at the end of each block that forks
+  const auto isNew = [&](u32 block, const State& state) {
+    auto& states = seen[block];
+    if (llvm::any_of(states, [&](const State& other) { return other.covers(state); })) return false;
+    states.push_back(state);
+    return true;
+  };
   for (std::size_t next = 0; next < open.size(); ++next) {
     const Path reached = open[next];
     for (const u32 index : graph.blocks()[reached.last->block].predecessors) {
       const Block& block = graph.blocks()[index];
-      if (block.successors.size() > 1 && !seen.insert({index, reached.state}).second) continue;
+      if (block.successors.size() > 1 && !isNew(index, reached.state)) continue;
       path = reached;
       if (pass(path, block.nodes.back()) && follow(path)) open.push_back(path);
     }

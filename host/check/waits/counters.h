@@ -20,6 +20,9 @@ struct Wait {
   u8& operator[](Counter counter) { return limits[static_cast<unsigned>(counter)]; }
   u8 operator[](Counter counter) const { return limits[static_cast<unsigned>(counter)]; }
   void tighten(Counter counter, u8 limit) { (*this)[counter] = std::min((*this)[counter], limit); }
+  void tighten(const Wait& other) {
+    for (unsigned index = 0; index < kCounters; ++index) limits[index] = std::min(limits[index], other.limits[index]);
+  }
   bool waits() const { return limits != Wait{}.limits; }
 };
 
@@ -38,6 +41,10 @@ struct CounterUse {
 
   std::span<const Event> counted() const { return {events.data(), eventCount}; }
 };
+
+inline bool usesGds(const Decoded& decoded) {
+  return decoded.effects.pipe == isa::Pipe::Lds && decoded.instruction.findModifier("gds") != nullptr;
+}
 
 class Counters {
  public:

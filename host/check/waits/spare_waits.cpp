@@ -104,17 +104,26 @@ struct Ledger {
 
 void checkSpareWaits(const Subject& subject, Findings& findings) {
   if (!subject.options.pedantic || !subject.graph.hasAllPaths()) return;
+  if (std::ranges::any_of(subject.graph.decoded(), usesGds)) return;  // the advice would leave out expcnt
   const WaitModel model(subject);
   Needs needs;
   flowForward(
       subject.graph, Ledger{}, [&](Ledger& ledger, const Node& node) { ledger.step(model, node, needs); },
       [](const Ledger&, const Node&) {});
 
+  std::map<std::string, Wait> byStatement;
+  std::vector<std::pair<const Node*, const Wait*>> waits;
   for (const Node& node : subject.graph.nodes()) {
-    const Wait& wait = model.uses[node].wait;
     // A function's callers may be in other kernels.
-    if (!wait.waits() || node.inCallee || needs[node.address].limits == wait.limits) continue;
-    const Wait& enough = needs[node.address];
+    if (!model.uses[node].wait.waits() || node.inCallee) continue;
+    Wait& enough = byStatement[subject.statementOf(node)];
+    enough.tighten(needs[node.address]);
+    waits.emplace_back(&node, &enough);
+  }
+  for (const auto& [wait, needed] : waits) {
+    const Node& node = *wait;
+    const Wait& enough = *needed;
+    if (enough.limits == model.uses[node].wait.limits) continue;
     findings.push_back({.severity = Severity::Warning,
                         .rule = "spare-wait",
                         .address = node.address,

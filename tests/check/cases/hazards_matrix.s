@@ -73,7 +73,7 @@
 ; case: a chain whose passes change
 ; targets: mfma
   v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], a[0:3]
-  v_mfma_f32_4x4x4f16 a[0:3], v[0:1], v[2:3], a[0:3]   ; warning: hazard-matrix
+  v_mfma_f32_4x4x4f16 a[0:3], v[0:1], v[2:3], a[0:3]   ; error: hazard-matrix
 
 ; case: a chain whose opcode changes
 ; targets: gfx950

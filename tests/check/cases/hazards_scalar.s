@@ -82,9 +82,20 @@
   s_setpc_b64 s[20:21]
 
 ; case: out of a compiled function
+; options: compiled
 ; targets: gfx900..gfx950
   s_call_b64 s[30:31], 1f
   buffer_load_dword v1, off, s[4:7], s8
+  s_endpgm
+1:
+  s_waitcnt 0
+  v_readfirstlane_b32 s8, v0
+  s_setpc_b64 s[30:31]
+
+; case: the same function, written by hand
+; targets: gfx900..gfx950
+  s_call_b64 s[30:31], 1f
+  buffer_load_dword v1, off, s[4:7], s8  ; error: hazard-sgpr-memory on gfx803..gfx950
   s_endpgm
 1:
   s_waitcnt 0
@@ -146,7 +157,13 @@
   v_cmp_eq_u32 vcc, 0, v0
   v_cndmask_b32 v1, v2, v3, vcc               ; warning: hazard-carry on gfx942 gfx950 "fix: s_nop 1."
   v_add_co_u32 v1, s[8:9], v2, v3
-  v_addc_co_u32 v4, s[8:9], v5, v6, s[8:9]    ; warning: hazard-carry on gfx942 gfx950 "fix: s_nop 1."
+  v_addc_co_u32 v4, s[8:9], v5, v6, s[8:9]
+
+; case: the manual lets a carry through, so only --pedantic tells what LLVM does
+; targets: gfx942 gfx950
+; options: pedantic
+  v_add_co_u32 v1, s[8:9], v2, v3
+  v_addc_co_u32 v4, s[8:9], v5, v6, s[8:9]    ; warning: hazard-carry "fix: s_nop 1."
 
 ; case: a mask after enough
   v_cmp_eq_u32 vcc, 0, v0
@@ -185,7 +202,7 @@
   s_setreg_b32 hwreg(HW_REG_MODE, 0, 2), s8
   s_getreg_b32 s9, hwreg(HW_REG_MODE)         ; error: hazard-hwreg on gfx803..gfx950 "hwreg(1)" "fix: s_nop 1."
   s_setreg_b32 hwreg(HW_REG_MODE, 0, 2), s8
-  s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 0 ; error: hazard-hwreg on gfx803..gfx950 "fix: s_nop 1." ; warning: hazard-hwreg on gfx1030 "fix: s_nop 0."
+  s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 0 ; error: hazard-hwreg on gfx803..gfx950 "fix: s_nop 1." ; error: hazard-hwreg on gfx1030 "fix: s_nop 0."
 
 ; case: it is used after enough, or another is
 ; targets: all

@@ -90,3 +90,10 @@
   s_add_u32 s8, s8, 1
   s_wait_alu 0xfffe
   v_mov_b32 v1, s8
+
+; case: one copy that .rept makes needs the nop, so no copy is advised against
+; targets: gfx803..gfx950
+  .rept 2
+  s_nop 1
+  v_mov_b32_dpp v1, v1 row_shr:1
+  .endr

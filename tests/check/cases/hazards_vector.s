@@ -57,7 +57,7 @@
 ; targets: permlane16
   v_cmpx_eq_u32 0, v0
   s_nop 7
-  v_permlane16_b32 v1, v2, s8, s9             ; error: hazard-permlane on !gfx1030 "fix: v_mov_b32 v0, v0." ; warning: hazard-permlane on gfx1030
+  v_permlane16_b32 v1, v2, s8, s9             ; error: hazard-permlane "fix: v_mov_b32 v0, v0."
 
 ; case: v_nop may not mend it, but work does
 ; targets: permlane16
@@ -211,7 +211,13 @@
 ; case: a dot product into an MFMA
 ; targets: gfx90a..gfx950
   v_dot2_f32_f16 v1, v2, v3, v1
-  v_mfma_f32_4x4x1f32 a[0:3], v1, v2, 0       ; warning: hazard-dot "fix: s_nop 2."
+  v_mfma_f32_4x4x1f32 a[0:3], v1, v2, 0       ; error: hazard-dot "fix: s_nop 2."
+
+; case: LLVM 22 does not wait there
+; targets: gfx90a..gfx950
+; options: compiled
+  v_dot2_f32_f16 v1, v2, v3, v4
+  v_mfma_f32_4x4x1f32 a[0:3], v1, v2, 0       ; warning: hazard-dot
 
 ; case: a 64-bit shift by the last VGPR
 ; targets: gfx908 gfx90a gfx942

@@ -66,3 +66,10 @@
   s_wait_loadcnt_dscnt 0  ; warning: spare-wait "fix: s_wait_loadcnt 0."
   s_wait_kmcnt 0          ; warning: spare-wait "remove"
   v_mov_b32 v3, v1
+
+; case: one copy that .rept makes needs the wait, so no copy is advised against
+  .rept 2
+  s_waitcnt lgkmcnt(0)
+  v_mov_b32 v1, s4
+  s_load_dword s4, s[0:1], 0
+  .endr

@@ -79,7 +79,7 @@
 
 ; case: it is spilled to scratch
 ; targets: gfx1030..gfx1201 gfx942 gfx950
-  scratch_store_dword v0, v9, off
+  scratch_store_dword v0, v9, off  ; error: unset "flat_scratch_lo" on gfx1030
 
 ; case: it is spilled through the scratch resource
 ; targets: !architected_scratch
@@ -125,3 +125,102 @@
   s_load_dword s5, s[0:1], s9  ; gcnkit-allow: unset
   s_load_dword s6, s[0:1], s9  ; error: unset
   s_load_dword s7, s[0:1], s9
+
+; case: the high half of a mask
+; targets: global_instructions
+; options: wave64
+  s_mov_b32 vcc_lo, 1
+  v_cndmask_b32 v1, 0, v0, vcc  ; note: "vcc_hi is read here"
+  global_store_dword v0, v1, s[0:1]  ; error: unset "comes from vcc_hi" "set all of vcc"
+
+; case: the high half of a mask goes into EXEC
+; targets: global_instructions
+; options: wave64
+  s_mov_b32 vcc_lo, 1
+  s_and_saveexec_b64 s[4:5], vcc
+  global_store_dword v0, v0, s[0:1]  ; error: unset "chooses the lanes" "vcc_hi"
+
+; case: it does not matter once those lanes are off
+; targets: global_instructions
+; options: wave64
+  s_mov_b32 exec_hi, 0
+  s_mov_b32 vcc_lo, 1
+  v_cndmask_b32 v1, 0, v0, vcc
+  global_store_dword v0, v1, s[0:1]
+
+; case: both halves of a comparison's mask are tested
+  v_cmp_eq_u32_e32 0, v0
+  s_cmp_lg_u64 vcc, 0
+  s_cbranch_scc1 1f  ; error: unset "vcc_hi" "vcc_lo alone" on wave32
+1:
+
+; case: scratch before flat_scratch is set
+; targets: gfx1030
+  s_setreg_b32 hwreg(HW_REG_FLAT_SCR_LO), s0
+  scratch_store_dword v0, v0, off  ; error: unset "flat_scratch_hi" "flat_scratch_init"
+
+; case: and after
+; targets: gfx1030
+  s_setreg_b32 hwreg(HW_REG_FLAT_SCR_LO), s0
+  s_setreg_b32 hwreg(HW_REG_FLAT_SCR_HI), s1
+  scratch_store_dword v0, v0, off
+
+; case: the kernel runs on into a subroutine, whose way back nothing has set
+  s_cmp_eq_u32 s0, 0
+  s_cbranch_scc1 1f
+  s_endpgm
+1:
+  s_setpc_b64 s[30:31]  ; error: unset "jump's target"
+
+; case: a fault before a jump that is not followed
+  s_load_dword s4, s[8:9], 0  ; error: unset "s8"
+  s_setpc_b64 s[0:1]
+
+; case: a select between set values, by a mask that is not
+; targets: global_instructions
+; options: wave64
+  v_cndmask_b32 v1, v0, v0, s[8:9]
+  global_store_dword v0, v1, s[0:1]  ; error: unset "comes from s8"
+
+; case: the high half of an index is shifted into an address
+  v_lshlrev_b64 v[2:3], 2, v[0:1]  ; note: "v1 is read here"
+  flat_load_dword v4, v[2:3]  ; error: unset "v3 is an address" "comes from v1"
+
+; case: a long shift drops that half
+  v_lshlrev_b64 v[2:3], 32, v[0:1]
+  flat_load_dword v4, v[2:3]
+
+; case: an unset high addend spoils only the high result
+; targets: global_instructions
+; options: wave64
+  v_mad_u64_u32 v[2:3], vcc, v0, v0, v[0:1]
+  global_store_dword v0, v2, s[0:1]
+  global_store_dword v0, v3, s[0:1]  ; error: unset "comes from v1"
+
+; case: half of a double
+; targets: global_instructions
+  v_add_f64 v[2:3], v[0:1], 1.0
+  global_store_dword v0, v2, s[0:1]  ; error: unset "comes from v1"
+
+; case: one sum of a matrix instruction is not cleared
+; targets: unified_vgpr_file
+  v_mfma_f32_4x4x1f32 v[4:7], v0, v0, v[0:3]
+  global_store_dword v0, v4, s[0:1]
+  global_store_dword v0, v5, s[0:1]  ; error: unset "comes from v1"
+
+; case: packed arithmetic needs all of a register, and packing only its half
+; targets: global_instructions
+  v_pack_b32_f16 v2, v0, v1
+  global_store_short v0, v2, s[0:1]
+  v_pk_add_f16 v2, v0, v1
+  global_store_dword v0, v2, s[0:1]  ; error: unset "comes from v1"
+
+; case: EXEC is restored from a mask that was never saved
+; targets: global_instructions
+; options: wave64
+  s_or_b64 exec, exec, s[8:9]
+  global_store_dword v0, v0, s[0:1]  ; error: unset "comes from s8"
+
+; case: gfx12's workgroup id on a target that has none there
+; targets: gfx900..gfx90a
+  s_load_dword s4, s[0:1], ttmp9  ; error: unset "ttmp9" "follow the user SGPRs"

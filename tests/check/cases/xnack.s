@@ -24,6 +24,13 @@
   s_load_dword s4, s[0:1], 0
 
 ; case: a wide scalar load by itself
+  s_load_dwordx2 s[0:1], s[0:1], 8  ; error: xnack-replay "replays it"
+
+; case: one dword by itself
+  s_load_dword s0, s[0:1], 8
+
+; case: compilers emit the wide one
+; options: xnack+ compiled
   s_load_dwordx2 s[0:1], s[0:1], 8  ; warning: xnack-replay
 
 ; case: code that loads with XNACK on or off
@@ -45,6 +52,14 @@
   s_load_dword s2, s[0:1], 0  ; error: xnack-replay "s_nop 0"
 
 ; case: it is further back
+  s_load_dword s4, s[2:3], 0
+  .irp result, 5, 6, 7, 8, 9
+  s_load_dword s\result, s[0:1], 0
+  .endr
+  s_load_dword s2, s[0:1], 0  ; error: xnack-replay
+
+; case: as it is in compilers' output
+; options: xnack+ compiled
   s_load_dword s4, s[2:3], 0
   .irp result, 5, 6, 7, 8, 9
   s_load_dword s\result, s[0:1], 0
