@@ -49,8 +49,7 @@ const char* nameOf(Severity severity) {
 
 std::span<const SourceLine> ownLines(const SourcePlace& place) {
   std::span<const SourceLine> lines = place.lines;
-  while (lines.size() > 1 && std::filesystem::path(lines.front().file).parent_path() == macroFolder())
-    lines = lines.subspan(1);
+  while (lines.size() > 1 && isInMacroLibrary(lines.front().file)) lines = lines.subspan(1);
   return lines;
 }
 

@@ -10,12 +10,12 @@
 #include <set>
 
 #include "check/colour.h"
+#include "cli/builds.h"
 #include "cli/commands.h"
 #include "cli/input_file.h"
 #include "cli/progress.h"
 #include "cli/source_options.h"
 #include "hip/environment.h"
-#include "object/needs.h"
 #include "support/text.h"
 #include "target/input_error.h"
 
@@ -70,14 +70,14 @@ class Check : public Command {
  private:
   void requireKernel(const std::string& name) const {
     if (kernelNames_.contains(name)) return;
-    throw InputError(fmt::format("{} has no kernel '{}'; it has {}", files_.size() == 1 ? file_ : "the input", name,
-                                 listed({kernelNames_.begin(), kernelNames_.end()})));
+    throw InputError(fmt::format("{} has no kernel '{}'; it has {}", files_.size() == 1 ? file_ : "the input",
+                                 name, listed({kernelNames_.begin(), kernelNames_.end()})));
   }
 
   void checkFile() {
     const InputFile file(file_);
-    const Progress progress("checking");
     if (file.kind() == InputFile::Kind::Source) return checkSource(file);
+    const Progress progress("checking");
     file.forEachObject(targets_, [&](const HeldObject& held) {
       const bool alone = file.kind() == InputFile::Kind::CodeObject;
       // Generic code is read as for the first target that it runs on.
@@ -94,21 +94,20 @@ class Check : public Command {
       if (!declared) throw InputError(file_ + " has no .amdgcn_target; choose a target with --arch");
       targets.push_back(*declared);
     }
-    for (const TargetId& target : targets) {
-      if (const std::string needs = unmetNeeds(file_, *target.target); !needs.empty()) {
-        fmt::print(stderr, "gcnkit: note: {} is not checked for {}: it {}\n", file_, target.text(), needs);
-        continue;
-      }
-      try {
-        Assembled assembled = assemble(file_, sourceOptions_.forTarget(target));
-        printMessages(assembled.warnings);
-        checkObject(*CodeObject::parse(std::move(assembled.codeObject), file_),
-                    targets.size() > 1 ? "for " + target.text() : "");
-      } catch (const InputError& error) {
-        if (targets.size() == 1) throw;
+    std::vector<AssemblyOptions> options;
+    for (const TargetId& target : targets) options.push_back(sourceOptions_.forTarget(target));
+    for (const Build& build : assembleEach(file_, options)) {
+      const std::string target = build.target.text();
+      if (!build.unmetNeeds.empty()) {
+        fmt::print(stderr, "gcnkit: note: {} is not checked for {}: it {}\n", file_, target,
+                   build.unmetNeeds);
+      } else if (build.object) {
+        printMessages(build.messages);
+        checkObject(*build.object, targets.size() > 1 ? "for " + target : "");
+      } else {
         printNewReports();
-        throw InputError(
-            fmt::format("{}\n  note: for {}", llvm::StringRef(error.what()).rtrim().str(), target.text()));
+        const std::string messages = llvm::StringRef(build.messages).rtrim().str();
+        throw InputError(targets.size() > 1 ? messages + "\n  note: for " + target : messages);
       }
     }
   }

@@ -75,7 +75,8 @@ TEST_F(CheckCommand, ReadsGenericCodeAsForAMemberOfItsFamily) {
 
 TEST_F(CheckCommand, RefusesWhatItCannotCheck) {
   expect("gcnkit check kernel.s", 2, "", HasSubstr("--arch"));
-  expect("gcnkit check kernel.s --arch gfx900 --kernel absent", 2, "", HasSubstr("no kernel 'absent'; it has "));
+  expect("gcnkit check kernel.s --arch gfx900 --kernel absent", 2, "",
+         HasSubstr("no kernel 'absent'; it has "));
   expect("gcnkit check kernel.s --arch gfx900 --json --sarif", 2, "", HasSubstr("choose one"));
   expect("gcnkit check kernel.s --arch gfx900 --dynamic-lds 1k", 2, "", HasSubstr("'1k'"));
   expect("echo s_wait_kmcnt 0 >>kernel.s; gcnkit check kernel.s --arch gfx1201,gfx900 --wave64", 2, "",

@@ -24,7 +24,8 @@ bool reachMost(const Value& a, const Value& b) {
 }
 
 Maybe add(const Maybe& first, const Maybe& second) {
-  if (second && second->kind == Kind::KernargLow) return first && first->isExact() ? add(second, first) : std::nullopt;
+  if (second && second->kind == Kind::KernargLow)
+    return first && first->isExact() ? add(second, first) : std::nullopt;
   const Value a = asNumber(first);
   const Value b = asNumber(second);
   if (first && first->kind == Kind::KernargLow && b.isExact())
@@ -33,10 +34,13 @@ Maybe add(const Maybe& first, const Maybe& second) {
 }
 
 // The arguments are taken not to lie across a 4 GB boundary.
-Maybe addHighWord(const Sources& in) { return in.secondLast == Value{Kind::KernargHigh} ? in.secondLast : std::nullopt; }
+Maybe addHighWord(const Sources& in) {
+  return in.secondLast == Value{Kind::KernargHigh} ? in.secondLast : std::nullopt;
+}
 
 Maybe addToPointer(const Sources& in) {
-  return in.secondLast && in.secondLast->kind == Kind::KernargLow ? add(in.secondLast, in.last) : addHighWord(in);
+  return in.secondLast && in.secondLast->kind == Kind::KernargLow ? add(in.secondLast, in.last)
+                                                                  : addHighWord(in);
 }
 
 Maybe shiftLeft(const Maybe& value, const Maybe& count) {

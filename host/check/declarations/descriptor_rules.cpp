@@ -61,8 +61,8 @@ void checkDescriptor(const Subject& subject, Findings& findings) {
   }
   const unsigned preloadEnd = 4 * (descriptor.preloadOffsetDwords + descriptor.preloadDwords);
   if (descriptor.preloadDwords != 0 && preloadEnd > ((metadata.kernargBytes + 15) & ~15U)) {
-    add("argument-size", fmt::format("{} preloads the arguments up to byte {}, and declares {}", name, preloadEnd - 1,
-                                     metadata.kernargBytes));
+    add("argument-size", fmt::format("{} preloads the arguments up to byte {}, and declares {}", name,
+                                     preloadEnd - 1, metadata.kernargBytes));
   }
   if (descriptor.ldsBytes > subject.target.ldsBytes) {
     add("lds-size", fmt::format("{} declares {} bytes of LDS, and {} has {}", name, descriptor.ldsBytes,

@@ -32,7 +32,10 @@ std::optional<u64> leastSum(const KnownValues& known, std::initializer_list<cons
 u64 surelyBeyond(const Subject& subject, const KnownValues& known, const Node& node,
                  const isa::Operand* address) {
   const std::optional<Value> value = known.of(address);
-  return value && value->reachesMost && static_cast<i32>(value->most) >= 0 && subject.graph.isUnavoidable(node) ? value->most - value->least : 0;
+  return value && value->reachesMost && static_cast<i32>(value->most) >= 0 &&
+                 subject.graph.isUnavoidable(node)
+             ? value->most - value->least
+             : 0;
 }
 
 void checkArguments(const Subject& subject, i64 start, const Node& node, const MemoryAccess& access,
@@ -87,11 +90,12 @@ bool declaresDynamicLds(const KernelMetadata& metadata) {
 void checkLdsLimit(const KnownValues& known, const Node& node, u64 start, Findings& findings) {
   const std::optional<Value> m0 = known.at(isa::kM0);
   if (!m0 || !m0->isExact() || start < m0->least) return;
-  findings.push_back({.rule = "lds-m0",
-                      .address = node.address,
-                      .message = fmt::format("m0 limits LDS to {} bytes here, and this access starts at {} or later",
-                                             m0->least, start),
-                      .fix = "s_mov_b32 m0, -1"});
+  findings.push_back(
+      {.rule = "lds-m0",
+       .address = node.address,
+       .message = fmt::format("m0 limits LDS to {} bytes here, and this access starts at {} or later",
+                              m0->least, start),
+       .fix = "s_mov_b32 m0, -1"});
 }
 
 // The least address that it has in LDS. One that is not known may be negative, which its offset makes up for.
@@ -99,7 +103,8 @@ u64 leastLdsAddress(const KnownValues& known, const Node& node, const MemoryAcce
   const i64 offset =
       immediate(node, "offset") +
       std::max(immediate(node, "offset0"), immediate(node, "offset1")) * access.bytes * access.offsetScale;
-  if (access.space == Space::Lds && access.address != nullptr) return leastSum(known, {access.address}, offset).value_or(0);
+  if (access.space == Space::Lds && access.address != nullptr)
+    return leastSum(known, {access.address}, offset).value_or(0);
   const std::optional<Value> m0 = known.at(isa::kM0);
   constexpr u32 kAddressBitsOfM0 = 0xffff;
   if (access.form == isa::Form::Counter || !m0 || !m0->isExact() || m0->least > kAddressBitsOfM0) return 0;
@@ -178,7 +183,8 @@ std::optional<i64> argumentOffset(const KnownValues& known, const Node& node) {
   i64 offset = static_cast<i32>(low->least) + immediate(node, "offset");
   // A constant scalar offset is signed. Before the arguments, only an exact address is surely wrong.
   bool exact = true;
-  for (const isa::Operand* part : {access->scalarOffset, pointer == access->base ? access->address : nullptr}) {
+  for (const isa::Operand* part :
+       {access->scalarOffset, pointer == access->base ? access->address : nullptr}) {
     const std::optional<Value> value = known.of(part);
     const bool constant = part != nullptr && part->isConstant();
     if (!value || value->kind != Value::Kind::Number || (!constant && static_cast<i32>(value->most) < 0))
@@ -198,7 +204,8 @@ void checkExtents(const Subject& subject, const KnownValues& known, const Node& 
   const auto& access = node.effects().memory;
   if (!access) return;
   if (access->isScalar()) checkScalarAlignment(known, node, *access, findings);
-  if (access->space == Space::Lds || access->form == isa::Form::WithLds) checkLds(subject, known, node, *access, findings);
+  if (access->space == Space::Lds || access->form == isa::Form::WithLds)
+    checkLds(subject, known, node, *access, findings);
   if (reachesScratch(known, *access)) {
     checkScratch(subject, known, node, *access, findings);
   } else if (const std::optional<i64> start = argumentOffset(known, node)) {

@@ -35,9 +35,12 @@ Maybe KnownValues::of(const isa::Operand* operand, unsigned dword) const {
 
 Sources KnownValues::sourcesOf(const Node& node, unsigned dword) const {
   const isa::Instruction& instruction = node.instruction();
-  if (node.name() == "s_movk_i32") return {.last = Value::exactly(static_cast<i16>(instruction.immediate16()))};
+  if (node.name() == "s_movk_i32")
+    return {.last = Value::exactly(static_cast<i16>(instruction.immediate16()))};
   const std::size_t count = instruction.operands.size();
-  const auto fromEnd = [&](unsigned back) { return back < count ? of(&instruction.operands[count - back], dword) : std::nullopt; };
+  const auto fromEnd = [&](unsigned back) {
+    return back < count ? of(&instruction.operands[count - back], dword) : std::nullopt;
+  };
   return {fromEnd(3), fromEnd(2), fromEnd(1)};
 }
 
@@ -58,7 +61,8 @@ void KnownValues::changeLanes(const Node& node) {
   masked_ = true;
   for (Entry& entry : entries_) entry.value.reachesMost = false;
   // Lanes that come back may hold something else.
-  const bool widens = node.effects().pipe == isa::Pipe::ScalarAlu && !node.name().starts_with("s_and_saveexec");
+  const bool widens =
+      node.effects().pipe == isa::Pipe::ScalarAlu && !node.name().starts_with("s_and_saveexec");
   if (widens) forgetIf([](const Entry& entry) { return !entry.inAllLanes; });
 }
 
@@ -93,7 +97,8 @@ bool KnownValues::join(const KnownValues& other) {
     theirs.value.reachesMost = ours.value.reachesMost;
     known_[ours.index] = theirs.value == ours.value;
   }
-  return forgetIf([&](const Entry& ours) { return !known_[ours.index] || !other.known_[ours.index]; }) || changed;
+  return forgetIf([&](const Entry& ours) { return !known_[ours.index] || !other.known_[ours.index]; }) ||
+         changed;
 }
 
 }  // namespace gcnkit::check

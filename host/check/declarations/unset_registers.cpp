@@ -28,7 +28,8 @@ Spread spreadOf(const Decoded& decoded) {
   if (has({"v_add_f64", "v_mul_f64", "v_fma_f64", "v_fmac_f64", "_f32_f64"})) return Spread::AnyDword;
   const auto& operands = decoded.instruction.operands;
   const auto shiftsLittle = [&](unsigned count) {
-    return operands[count].kind == isa::OperandKind::Integer && operands[count].integer < 32 && operands[count].integer >= 0;
+    return operands[count].kind == isa::OperandKind::Integer && operands[count].integer < 32 &&
+           operands[count].integer >= 0;
   };
   if (has({"v_mad_u64_u32", "v_mad_i64_i32", "v_mad_co_", "v_lshl_add_u64", "s_add_nc_u64"}) ||
       (name == "v_lshlrev_b64" && shiftsLittle(1)) || (name == "s_lshl_b64" && shiftsLittle(2))) {
@@ -36,10 +37,12 @@ Spread spreadOf(const Decoded& decoded) {
   }
   // A loop adds lanes in this way to a mask that starts unset.
   const bool gathersLanes = has({"s_andn2_b", "s_and_not1_b", "s_or_b"}) &&
-                            std::ranges::none_of(operands, &isa::Operand::isConstant) && operands[0].index != isa::kExec;
+                            std::ranges::none_of(operands, &isa::Operand::isConstant) &&
+                            operands[0].index != isa::kExec;
   const bool packs = has({"pack_", "_pk_"}) && (!name.starts_with("v_pk_") || name == "v_pk_mov_b32");
-  const bool chooses = gathersLanes || packs ||
-                       has({"cndmask", "cselect", "cmov", "v_perm_", "v_bfi_", "v_alignb", "_swap", "bitset"});
+  const bool chooses =
+      gathersLanes || packs ||
+      has({"cndmask", "cselect", "cmov", "v_perm_", "v_bfi_", "v_alignb", "_swap", "bitset"});
   return chooses ? Spread::AllSources : Spread::AnySource;
 }
 

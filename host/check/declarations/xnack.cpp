@@ -75,12 +75,11 @@ class Clause {
       const Access* address = clobbered(reader.effects(), overwriter.effects());
       if (address == nullptr) continue;
       const bool compilersDoIt = alone || distance > kLlvmLookBack;
-      if (compilersDoIt && !xnackIsOn && subject_.object.isCompiled()) return;
+      const bool compiled = subject_.object.isCompiled();
+      if (compilersDoIt && compiled && !xnackIsOn) return;
 
       Finding finding{
-          .severity = !xnackIsOn      ? Severity::Warning
-                      : compilersDoIt ? subject_.errorUnlessCompiled()
-                                      : Severity::Error,
+          .severity = compilersDoIt && (compiled || !xnackIsOn) ? Severity::Warning : Severity::Error,
           .rule = "xnack-replay",
           .address = overwriter.address,
           .message = fmt::format("this load overwrites {}, which is needed again if XNACK replays {}",

@@ -21,7 +21,8 @@ struct Wait {
   u8 operator[](Counter counter) const { return limits[static_cast<unsigned>(counter)]; }
   void tighten(Counter counter, u8 limit) { (*this)[counter] = std::min((*this)[counter], limit); }
   void tighten(const Wait& other) {
-    for (unsigned index = 0; index < kCounters; ++index) limits[index] = std::min(limits[index], other.limits[index]);
+    for (unsigned index = 0; index < kCounters; ++index)
+      limits[index] = std::min(limits[index], other.limits[index]);
   }
   bool waits() const { return limits != Wait{}.limits; }
 };

@@ -36,7 +36,9 @@
 ; case: code that loads with XNACK on or off
 ; options:
   s_load_dword s4, s[0:1], 0
-  s_load_dwordx2 s[0:1], s[0:1], 8  ; warning: xnack-replay
+  s_load_dwordx2 s[0:1], s[0:1], 8  ; error: xnack-replay
+  s_nop 0
+  s_load_dwordx2 s[2:3], s[2:3], 8  ; warning: xnack-replay
 
 ; case: XNACK is off
 ; targets: all
