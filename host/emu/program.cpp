@@ -113,9 +113,9 @@ const Block* Program::compiledBlock(u64 address, u32 mode) const {
 
 const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {
   Program& program = wave.group->dispatch().program;
-  const Checking checking = wave.checks == nullptr          ? Checking::None
-                            : wave.checks->proof != nullptr ? Checking::Handovers
-                                                            : Checking::Guards;
+  const Checking checking = wave.checks == nullptr ? Checking::None
+                            : wave.checks->guarded ? Checking::Guards
+                                                   : Checking::Handovers;
   const Block* block = program.block(address, wave.mode, checking);
   if (block != nullptr) return block;
   if (address == from.nextAddress()) {

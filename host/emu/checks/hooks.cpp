@@ -53,8 +53,8 @@ void onSwizzledScratch(Wave& wave, const Transfer& transfer, const LaneAddresses
 }
 
 template <unsigned kSize>
-[[gnu::always_inline]] inline void moveProvedLds(Wave& wave, const Transfer& transfer,
-                                                 const LaneAddresses& addresses, Extent extent) {
+[[gnu::always_inline]] inline void moveUsualLds(Wave& wave, const Transfer& transfer,
+                                                const LaneAddresses& addresses, Extent extent) {
   GroupChecks& group = wave.checks->group;
   if (Epoch* log = group.ldsRaces.logOf(wave.indexInGroup)) {
     if (!log->hasRoom()) [[unlikely]]
@@ -102,14 +102,16 @@ void onGlobal(Wave& wave, const Transfer& transfer, const LaneAddresses& address
 }
 
 void moveLds(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
-  if (wave.checks->proof == nullptr) return moveAnyLds(wave, transfer, addresses, extent);
-  if (wave.size == 64) return moveProvedLds<64>(wave, transfer, addresses, extent);
-  moveProvedLds<32>(wave, transfer, addresses, extent);
+  if (wave.checks->watchesLdsClosely || wave.checks->marked != nullptr)
+    return moveAnyLds(wave, transfer, addresses, extent);
+  if (wave.size == 64) return moveUsualLds<64>(wave, transfer, addresses, extent);
+  moveUsualLds<32>(wave, transfer, addresses, extent);
 }
 
 void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, Extent extent) {
   WaveChecks& checks = *wave.checks;
-  if (checks.proof == nullptr || !checks.scratch.tryClean(transfer, addresses, extent))
+  if (wave.observesGlobal || checks.marked != nullptr ||
+      !checks.scratch.tryClean(transfer, addresses, extent))
     onAnyScratch(wave, transfer, addresses, extent);
 }
 

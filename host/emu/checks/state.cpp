@@ -29,38 +29,42 @@ GroupChecks::GroupChecks(const Workgroup& group)
 void GroupChecks::start() {
   const Dispatch& dispatch = group_.dispatch();
   mayVouch_ = group_.size() == dispatch.launch.groupSize;
-  const bool watchesLds = launch.enabled && dispatch.ldsBytes != 0 && !(mayVouch_ && isVouchedFor_);
-  mayRace = watchesLds && group_.waveCount() > 1;
+  watchesLds_ = launch.enabled && dispatch.ldsBytes != 0 && !(mayVouch_ && isVouchedFor_);
+  mayRace = watchesLds_ && group_.waveCount() > 1;
   loadedMarks = false;
-  ldsMarks.start(watchesLds);
+  ldsMarks.start(watchesLds_);
   ldsRaces.start(group_.waveCount(), mayRace);
 }
 
 GroupChecks::Entry GroupChecks::findEntry(const Wave& wave) const {
   const Dispatch& dispatch = group_.dispatch();
-  Entry entry{.block = dispatch.entry};
+  static const Proof kNothing;
+  Entry entry{.proof = &kNothing};
   if (!launch.enabled) return entry;
   entry.unset = RegisterMarks::unsetAtEntry(wave, dispatch.kernel.descriptor);
   if (launch.observesGlobal) return entry;
   Program& program = dispatch.program;
-  entry.proof = program.proofs.find(program.settingFor(wave.mode), entry.unset, wave.exec() == wave.allLanes);
-  if (entry.proof != nullptr)
-    entry.block = program.block(entry.block->address, wave.mode, Checking::Handovers);
+  entry.proof =
+      &program.proofs.find(program.settingFor(wave.mode), entry.unset, wave.exec() == wave.allLanes);
+  if (entry.proof->keepsMarksHarmless)
+    entry.unguarded = program.block(wave.next->address, wave.mode, Checking::Handovers);
   return entry;
 }
 
 void GroupChecks::startWave(Wave& wave) {
   std::optional<Entry>& entry = entries_[wave.exec() == wave.allLanes];
   if (!entry) entry = findEntry(wave);
-  wave.next = entry->block;
   wave.observesGlobal = launch.observesGlobal;
+  mayVouch_ &= entry->proof->repeatsLds;
   WaveChecks& checks = *wave.checks;
   checks.proof = entry->proof;
-  mayVouch_ &= checks.proof != nullptr && checks.proof->repeatsLds;
+  checks.watchesLdsClosely = launch.observesGlobal || (watchesLds_ && !entry->proof->finishesLds);
+  checks.guarded = entry->unguarded == nullptr || checks.watchesLdsClosely;
+  if (!checks.guarded) wave.next = entry->unguarded;
   checks.counts = {};
   checks.segment = nullptr;
   checks.marked = nullptr;
-  if (checks.proof == nullptr) checks.registers.start(entry->unset, wave.allLanes);
+  if (checks.guarded) checks.registers.start(entry->unset, wave.allLanes);
   checks.scratch.start(wave.allLanes);
   checks.directLoads.clear();
   if (mayRace) ldsRaces.startWave(wave.indexInGroup, checks.counts);
@@ -68,7 +72,7 @@ void GroupChecks::startWave(Wave& wave) {
 
 void GroupChecks::finish(bool stopped) {
   if (mayRace) ldsRaces.finish();
-  isVouchedFor_ |= mayVouch_ && !stopped && !loadedMarks && !ldsRaces.foundConflict();
+  isVouchedFor_ |= mayVouch_ && !stopped && !ldsRaces.foundConflict();
 }
 
 WaveChecks::WaveChecks(GroupChecks& group, const Dispatch& dispatch)
@@ -78,7 +82,7 @@ WaveChecks::WaveChecks(GroupChecks& group, const Dispatch& dispatch)
       scratch(dispatch.scratchBytes) {}
 
 RegisterMarks& WaveChecks::needGuards(const Wave& wave) {
-  if (std::exchange(proof, nullptr) != nullptr) {
+  if (!std::exchange(guarded, true)) {
     registers.start(RegisterMarks::noneUnset(), wave.allLanes);
     group.loadedMarks = true;
   }

@@ -47,18 +47,20 @@ class GroupChecks {
   }
   // When the group has ended or been stopped.
   void finish(bool stopped);
+  // The group has read marks in LDS, or overtaken a load into it.
+  void distrust() { mayVouch_ = false; }
 
   const LaunchChecks& launch;
   LdsMarks ldsMarks;
   LdsRaces ldsRaces;
   bool mayRace = false;
-  bool loadedMarks = false;  // so that proved waves may need guards
+  bool loadedMarks = false;  // so that its waves may need guards
 
  private:
   struct Entry {
     UnitSet unset{};
-    const Proof* proof = nullptr;
-    const Block* block;
+    const Proof* proof;
+    const Block* unguarded = nullptr;
   };
 
   Entry findEntry(const Wave& wave) const;
@@ -67,7 +69,8 @@ class GroupChecks {
   // One group with no conflict and no marks in LDS vouches for all that are proved to repeat its accesses.
   bool mayVouch_ = false;
   bool isVouchedFor_ = false;
-  const Block* barrierBlock_ = nullptr;  // from which a proved wave last signalled
+  bool watchesLds_ = false;
+  const Block* barrierBlock_ = nullptr;  // from which a wave last signalled
   Directions afterBarrier_;
   std::optional<Entry> entries_[2];  // of a wave that starts with some lanes, and with all
 };
@@ -78,7 +81,9 @@ struct WaveChecks {
   // Before a load gives marks to registers.
   RegisterMarks& needGuards(const Wave& wave);
 
-  const Proof* proof = nullptr;  // while the wave runs without guards, and its registers count as clean
+  const Proof* proof = nullptr;
+  bool guarded = true;            // if not, its registers count as clean
+  bool watchesLdsClosely = true;  // for observers, or to count what is in flight
   Counts counts;
   const Segment* segment = nullptr;  // the running one, if there are guards
   const Site* marked = nullptr;      // the running memory instruction, if its registers have marks
@@ -91,9 +96,9 @@ struct WaveChecks {
 };
 
 inline void GroupChecks::signalled(const Wave& wave) {
-  const Proof* proof = wave.checks->proof;
   if (!mayRace) return;
-  if (proof == nullptr) return ldsRaces.signalled(wave);
+  const Proof* proof = wave.checks->proof;
+  if (!proof->finishesLds) return ldsRaces.signalled(wave);
   if (std::exchange(barrierBlock_, wave.next) != wave.next)
     afterBarrier_ = proof->afterBarrier(wave.next->address);
   ldsRaces.announce(wave.indexInGroup, afterBarrier_);

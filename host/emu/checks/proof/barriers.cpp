@@ -36,9 +36,15 @@ Ahead before(const Node& node, Ahead after) {
 
 }  // namespace
 
+bool isDirect(const Node& node) {
+  const std::optional<isa::MemoryAccess>& access = node.effects().memory;
+  return access && access->form == isa::Form::WithLds;
+}
+
 bool mayReachLds(const Node& node) {
   const isa::Effects& effects = node.effects();
-  return effects.memory && (effects.pipe == isa::Pipe::Lds || effects.pipe == isa::Pipe::Flat);
+  return effects.memory &&
+         (effects.pipe == isa::Pipe::Lds || effects.pipe == isa::Pipe::Flat || isDirect(node));
 }
 
 bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target) {
@@ -63,7 +69,8 @@ bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target) 
         state.signalled = (state.signalled || signals(node)) && !waits(node);
       },
       [&](const State& state, const Node& node) {
-        finishes &= !(state.inFlight && signals(node)) && !(state.signalled && mayReachLds(node));
+        finishes &=
+            !isDirect(node) && !(state.inFlight && signals(node)) && !(state.signalled && mayReachLds(node));
       });
   return finishes;
 }

@@ -10,15 +10,34 @@ void CleanLanes::grow(Property properties) {
   const std::size_t words = (properties + 63) / 64;
   if (words <= everywhere_.words_.size()) return;
   everywhere_.words_.resize(words);
-  for (Mask& mask : masks_) mask.known.words_.resize(words, mask.known.unnumbered());
+  for (Mask& mask : masks_) {
+    mask.known.words_.resize(words, mask.known.unnumbered());
+    if (mask.added) mask.added->words_.resize(words);
+  }
 }
 
-const CleanLanes::Known* CleanLanes::find(Cell cell) const {
+void CleanLanes::Known::meet(const Known& other) {
+  for (std::size_t word = 0; word < words_.size(); ++word)
+    words_[word] &= word < other.words_.size() ? other.words_[word] : other.unnumbered();
+}
+
+void CleanLanes::Mask::settle() {
+  if (added) known.meet(*added);
+  added.reset();
+}
+
+void CleanLanes::settle() {
+  for (Mask& mask : masks_) mask.settle();
+}
+
+const CleanLanes::Known* CleanLanes::find(Cell cell) {
   const auto found = std::ranges::lower_bound(masks_, cell, {}, &Mask::cell);
-  return found != masks_.end() && found->cell == cell ? &found->known : nullptr;
+  if (found == masks_.end() || found->cell != cell) return nullptr;
+  found->settle();
+  return &found->known;
 }
 
-CleanLanes::Known CleanLanes::knownWithin(Cell cell) const {
+CleanLanes::Known CleanLanes::knownWithin(Cell cell) {
   const Known* found = find(cell);
   Known known = found != nullptr ? *found : everywhere_;
   known.set(cell.ones(), true);
@@ -36,14 +55,12 @@ const CleanLanes::Known& CleanLanes::within(Cell mask) {
   return *find(mask);
 }
 
-void CleanLanes::setMask(Cell cell, Known known) {
+CleanLanes::Mask& CleanLanes::setMask(Cell cell, Known known) {
   known.set(cell.ones(), true);
   const auto place = std::ranges::lower_bound(masks_, cell, {}, &Mask::cell);
-  if (place != masks_.end() && place->cell == cell) {
-    place->known = std::move(known);
-  } else {
-    masks_.insert(place, {cell, std::move(known)});
-  }
+  Mask mask{cell, std::move(known)};
+  return place != masks_.end() && place->cell == cell ? *place = std::move(mask)
+                                                      : *masks_.insert(place, std::move(mask));
 }
 
 void CleanLanes::dropMasks(Cell first, Property properties) {
@@ -67,7 +84,7 @@ void CleanLanes::setConstant(Cell to, u32 value) {
 
 void CleanLanes::assumeZero(Cell cell) { setMask(cell, everything()); }
 
-bool CleanLanes::isZero(Cell cell) const {
+bool CleanLanes::isZero(Cell cell) {
   const Known* known = find(cell);
   return known != nullptr && (*known)[kNever];
 }
@@ -94,7 +111,7 @@ void CleanLanes::combine(Cell to, Logic logic, Cell a, Cell b) {
   if (logic == Logic::AndNot && isZero(b) && everywhere_[b.clean]) return copy(to, a);
   if (logic == Logic::AndNot && everywhere_[b.ones()] && everywhere_[b.clean]) return setConstant(to, 0);
   Known result = knownWithin(a);
-  const Known withinB = knownWithin(b);
+  Known withinB = knownWithin(b);
   // The junk of one then lies only where the other is zero.
   const bool bMasksA = withinB[a.clean];
   const bool aMasksB = result[b.clean];
@@ -114,21 +131,20 @@ void CleanLanes::combine(Cell to, Logic logic, Cell a, Cell b) {
                                                  : false);
   };
 
+  const bool unites = logic == Logic::Or || logic == Logic::Xor;
   const bool aIsMask = find(a) != nullptr;
   const bool bIsMask = find(b) != nullptr;
-  std::vector<u64>& words = result.words_;
-  if (logic == Logic::And) {
-    std::ranges::transform(words, withinB.words_, words.begin(), std::bit_or{});
-  } else if (logic != Logic::AndNot) {
-    std::ranges::transform(words, withinB.words_, words.begin(), std::bit_and{});
-  }
-  if (!result[kNever]) change(result);
   update(change);
-  const bool isMask = logic == Logic::And      ? aIsMask || bIsMask
-                      : logic == Logic::AndNot ? aIsMask
-                                               : logic != Logic::OrNot && aIsMask && bIsMask;
-  if (isMask) return setMask(to, std::move(result));
-  dropMasks(to, 1);
+  if (unites ? !aIsMask || !bIsMask : logic == Logic::OrNot || !(aIsMask || (bIsMask && logic == Logic::And)))
+    return dropMasks(to, 1);
+  if (logic == Logic::And)
+    std::ranges::transform(result.words_, withinB.words_, result.words_.begin(), std::bit_or{});
+  if (!result[kNever]) change(result);
+  Mask& mask = setMask(to, std::move(result));
+  if (!unites || withinB[kNever]) return;
+  change(withinB);
+  withinB.set(to.ones(), true);
+  mask.added = std::move(withinB);
 }
 
 void CleanLanes::forgetLanes(Cell first) {
@@ -138,6 +154,7 @@ void CleanLanes::forgetLanes(Cell first) {
 
 void CleanLanes::copyLanes(Cell to, Cell from) {
   if (to == from) return;
+  settle();
   dropMasks(to, kLaneProperties);
   std::vector<Mask> copies;
   for (const Mask& mask : masks_) {
@@ -153,17 +170,19 @@ void CleanLanes::copyLanes(Cell to, Cell from) {
 
 bool CleanLanes::join(const CleanLanes& other) {
   grow(64 * other.everywhere_.words_.size());
-  bool changed =
-      std::erase_if(masks_, [&](const Mask& mask) { return other.find(mask.cell) == nullptr; }) != 0;
-  const auto meet = [&](Known& own, const Known& theirs) {
-    for (std::size_t word = 0; word < own.words_.size(); ++word) {
-      const u64 kept =
-          own.words_[word] & (word < theirs.words_.size() ? theirs.words_[word] : theirs.unnumbered());
-      changed |= std::exchange(own.words_[word], kept) != kept;
-    }
+  const auto theirs = [&](const Mask& mask) {
+    return std::ranges::lower_bound(other.masks_, mask.cell, {}, &Mask::cell);
+  };
+  bool changed = std::erase_if(masks_, [&](const Mask& mask) {
+                   return theirs(mask) == other.masks_.end() || theirs(mask)->cell != mask.cell;
+                 }) != 0;
+  const auto meet = [&](Known& own, const Known& with) {
+    const std::vector<u64> before = own.words_;
+    own.meet(with);
+    changed |= own.words_ != before;
   };
   meet(everywhere_, other.everywhere_);
-  for (Mask& mask : masks_) meet(mask.known, *other.find(mask.cell));
+  for (Mask& mask : masks_) meet(mask.known, theirs(mask)->known);
   return changed;
 }
 

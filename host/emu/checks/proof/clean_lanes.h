@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "isa/types.h"
@@ -32,6 +33,7 @@ class CleanLanes {
 
    private:
     friend class CleanLanes;
+    void meet(const Known& other);
     u64 unnumbered() const { return -u64{(*this)[kNever]}; }
     std::vector<u64> words_;
   };
@@ -55,6 +57,7 @@ class CleanLanes {
     change(everywhere_);
     for (Mask& mask : masks_) {
       if (!mask.known[kNever]) change(mask.known);
+      if (mask.added) change(*mask.added);
     }
   }
 
@@ -65,25 +68,31 @@ class CleanLanes {
   // These two leave the cell's marks as they are.
   void setSubset(Cell to, Cell of);
   void assumeZero(Cell cell);
-  bool isZero(Cell cell) const;
+  bool isZero(Cell cell);
 
   // For all the cells of one register's lanes. The first is a multiple of kLaneProperties.
   void forgetLanes(Cell first);
   void copyLanes(Cell to, Cell from);
 
-  // Takes in another path, and returns whether that changed anything.
+  void settle();
+  // Takes in another path, and returns whether that changed anything. Both must be settled.
   bool join(const CleanLanes& other);
 
  private:
   struct Mask {
     Cell cell;
     Known known;
+    // A loop adds the lanes that leave it to a mask, and may write their last values only after that. So for
+    // a while those lanes keep their own facts.
+    std::optional<Known> added{};
+
+    void settle();
   };
 
-  const Known* find(Cell cell) const;
-  Known knownWithin(Cell cell) const;
+  const Known* find(Cell cell);
+  Known knownWithin(Cell cell);
   Known everything() const;
-  void setMask(Cell cell, Known known);
+  Mask& setMask(Cell cell, Known known);
   void dropMasks(Cell first, Property properties);
 
   Known everywhere_;

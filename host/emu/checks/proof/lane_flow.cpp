@@ -175,6 +175,27 @@ bool LaneFlow::stepNamedLane(const isa::Instruction& instruction, const Facts& f
   return true;
 }
 
+// A select can give the idle lanes of a register a value, before a scan over all lanes.
+bool LaneFlow::stepSelect(const isa::Instruction& instruction, const Facts& facts) {
+  const auto mask = std::ranges::find(facts.reads, Purpose::Mask, &Touch::purpose);
+  if (instruction.mnemonic != "v_cndmask_b32" || instruction.second || !isPlain(instruction) ||
+      mask == facts.reads.end())
+    return false;
+  const isa::Operand& chosen = instruction.operands[2];
+  if (chosen.kind != isa::OperandKind::Vgpr || chosen.overlaps(instruction.operands[1])) return false;
+  const auto isCleanWhereUsed = [&](const Touch& read) {
+    if (isClean(read)) return true;
+    bool clean = read.first == isa::kFirstVgpr + chosen.index;
+    for (unsigned part = 0; clean && part < 2 * groups_; ++part) {
+      const Property source = cleanOf(read.first, part / 2, part % 2);
+      clean = state_->within(cellOf(mask->first + part / 2))[source];
+    }
+    return clean;
+  };
+  setResults(facts, std::ranges::all_of(facts.reads, isCleanWhereUsed));
+  return true;
+}
+
 void LaneFlow::moveRow(Row to, Row from) {
   for (unsigned part = 0; part < 2 * groups_; ++part) {
     const Property result = cleanOf(to, part / 2, part % 2);
@@ -309,13 +330,16 @@ void LaneFlow::compute(const isa::Instruction& instruction, const Facts& facts) 
     moveRow(facts.writes.front().first, moved->first);
   } else if (effects.pipe == isa::Pipe::VectorAlu && facts.spread != Spread::Probed) {
     spreadInLanes(facts);
-  } else if (!(effects.pipe == isa::Pipe::ScalarAlu ? stepLogic(instruction)
-                                                    : stepNamedLane(instruction, facts))) {
+  } else if (!(effects.pipe == isa::Pipe::ScalarAlu
+                   ? stepLogic(instruction)
+                   : stepNamedLane(instruction, facts) || stepSelect(instruction, facts))) {
     setResults(facts, std::ranges::all_of(facts.reads, [&](const Touch& read) { return isClean(read); }));
   }
 }
 
-void LaneFlow::keepExec() {
+void LaneFlow::settle() {
+  state_->settle();
+  // A join keeps only the masks that all paths have.
   for (unsigned group = 0; group < groups_; ++group) state_->within(execOf(group));
 }
 

@@ -21,8 +21,8 @@ class LaneFlow {
     state_ = &state;
     state.grow(properties_);
   }
-  // Before paths join, which keeps only the masks that they all have.
-  void keepExec();
+  // Before paths join.
+  void settle();
 
   bool isClean(const Touch& read);
   bool execIsClean() const;
@@ -54,6 +54,7 @@ class LaneFlow {
 
   bool stepLogic(const isa::Instruction& instruction);
   bool stepNamedLane(const isa::Instruction& instruction, const Facts& facts);
+  bool stepSelect(const isa::Instruction& instruction, const Facts& facts);
   void moveRow(Row to, Row from);
   void spreadInLanes(const Facts& facts);
   void forgetLanes(Row row);

@@ -86,7 +86,7 @@ std::vector<std::pair<CleanLanes, u32>> Paths::run(CleanLanes state, u32 index) 
     failed_ |= workLeft_ < 0 || !step_(flow_, node);
     if (failed_) return {};
   }
-  flow_.keepExec();
+  flow_.settle();
   const Node& last = block.nodes.back();
   const isa::Access* tested = last.effects().read(isa::Purpose::Condition);
   const bool onMask =

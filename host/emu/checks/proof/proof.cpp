@@ -16,8 +16,7 @@ using isa::Trait;
 
 bool canBeFollowed(const Graph& graph) {
   const auto hides = [](const check::Decoded& decoded) {
-    return decoded.effects.has(Trait::Indexed) || decoded.effects.has(Trait::ToLds) ||
-           decoded.instruction.mnemonic.starts_with("s_set_gpr_idx") ||
+    return decoded.effects.has(Trait::Indexed) || decoded.instruction.mnemonic.starts_with("s_set_gpr_idx") ||
            decoded.instruction.mnemonic.starts_with("s_setvskip");
   };
   return !graph.blocks().empty() && graph.hasAllPaths() && std::ranges::none_of(graph.decoded(), hides) &&
@@ -76,27 +75,30 @@ std::unordered_map<u64, u32> listHarmlessLoads(const Code& code) {
   return loads;
 }
 
-std::optional<Proof> prove(const CodeObject& object, const Kernel& kernel, const Setting& setting,
-                           const UnitSet& unset, bool allLanesActive) {
+Proof prove(const CodeObject& object, const Kernel& kernel, const Setting& setting, const UnitSet& unset,
+            bool allLanesActive) {
   const Graph graph(object, kernel);
-  if (!canBeFollowed(graph) || !finishesLdsBeforeBarriers(graph, setting.target)) return std::nullopt;
+  if (!canBeFollowed(graph)) return {};
   try {
     const Code code(object, kernel, setting, graph);
-    if (!keepsMarksHarmless(code, unset, allLanesActive)) return std::nullopt;
-    return Proof{listHarmlessLoads(code), listEpochs(graph), repeatsLdsAccesses(code, unset, allLanesActive)};
+    const bool finishes = finishesLdsBeforeBarriers(graph, setting.target);
+    return {.keepsMarksHarmless = keepsMarksHarmless(code, unset, allLanesActive),
+            .finishesLds = finishes,
+            .repeatsLds = repeatsLdsAccesses(code, unset, allLanesActive, !finishes),
+            .harmless = listHarmlessLoads(code),
+            .epochs = listEpochs(graph)};
   } catch (const Refusal&) {
-    return std::nullopt;
+    return {};
   }
 }
 
 }  // namespace
 
-const Proof* Proofs::find(const Setting& setting, const UnitSet& unset, bool allLanesActive) {
+const Proof& Proofs::find(const Setting& setting, const UnitSet& unset, bool allLanesActive) {
   const std::lock_guard guard(lock_);
   const auto [entry, added] = known_.try_emplace({unset, allLanesActive});
-  std::optional<Proof>& proof = entry->second;
-  if (added) proof = prove(object_, kernel_, setting, unset, allLanesActive);
-  return proof ? &*proof : nullptr;
+  if (added) entry->second = prove(object_, kernel_, setting, unset, allLanesActive);
+  return entry->second;
 }
 
 }  // namespace gcnkit::emu::checks

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 #include <unordered_map>
 
 #include "emu/checks/unwritten/register_marks.h"
@@ -23,15 +22,19 @@ struct Directions {
   bool updates = false;
 };
 
-// That a kernel needs no guards until it loads a mark: no mark that its registers start with can be reported,
-// or reach LDS, and no access to LDS is in flight at a barrier.
+// What holds on every path of a kernel. Each fact saves the checks some work.
 struct Proof {
+  // No mark that the registers start with can be reported or reach LDS, so a wave needs no guards until it
+  // loads one.
+  bool keepsMarksHarmless = false;
+  // No access to LDS is in flight at a barrier, so none needs counting.
+  bool finishesLds = false;
+  // All groups of one size reach the same bytes of LDS between the same barriers, with the same waits.
+  bool repeatsLds = false;
   // For the address of a load, a bit for each dword of its result whose marks do no harm.
   std::unordered_map<u64, u32> harmless;
   // For the address of each barrier's signal, what may happen from its wait to the next.
   std::map<u64, Directions> epochs;
-  // All groups of one size reach the same bytes of LDS between the same barriers.
-  bool repeatsLds = false;
 
   // Of the first signal from this address on.
   Directions afterBarrier(u64 address) const { return epochs.lower_bound(address)->second; }
@@ -46,14 +49,14 @@ class Proofs {
  public:
   Proofs(const CodeObject& object, const Kernel& kernel) : object_(object), kernel_(kernel) {}
 
-  // For waves that start with these registers unset. Null if there is none.
-  const Proof* find(const Setting& setting, const UnitSet& unset, bool allLanesActive);
+  // For waves that start with these registers unset.
+  const Proof& find(const Setting& setting, const UnitSet& unset, bool allLanesActive);
 
  private:
   const CodeObject& object_;
   const Kernel& kernel_;
   std::mutex lock_;
-  std::map<std::pair<UnitSet, bool>, std::optional<Proof>> known_;
+  std::map<std::pair<UnitSet, bool>, Proof> known_;
 };
 
 }  // namespace gcnkit::emu::checks

@@ -29,8 +29,9 @@ std::set<u32> blocksSteeredBy(const check::Graph& graph, u32 branching) {
 
 class Repetition {
  public:
-  explicit Repetition(const Code& code)
+  Repetition(const Code& code, bool withWaits)
       : code_(code),
+        withWaits_(withWaits),
         paths_(code, [this](LaneFlow& flow, const Node& node) { return step(flow, node); }),
         branchVaries_(code.graph.blocks().size()),
         steered_(code.graph.blocks().size()) {}
@@ -48,6 +49,14 @@ class Repetition {
       return read.purpose == isa::Purpose::Data || flow.isClean(read);
     };
     if (node.name().starts_with("s_barrier") && steered) return false;
+    if (withWaits_ && steered && (effects.memory || node.name().starts_with("s_wait"))) return false;
+    if (isDirect(node)) {
+      // Its other operands say where the data lies in global memory.
+      return !steered && std::ranges::all_of(facts.reads, [&](const Touch& read) {
+        return read.purpose == isa::Purpose::Address || read.purpose == isa::Purpose::Resource ||
+               repeats(read);
+      });
+    }
     if (effects.memory) {
       const bool placeRepeats = !steered && std::ranges::all_of(facts.reads, repeats);
       if (mayReachLds(node) && !placeRepeats) return false;
@@ -74,6 +83,7 @@ class Repetition {
   }
 
   const Code& code_;
+  bool withWaits_;
   Paths paths_;
   // For each block.
   std::vector<bool> branchVaries_;
@@ -82,11 +92,11 @@ class Repetition {
 
 }  // namespace
 
-bool repeatsLdsAccesses(const Code& code, UnitSet unset, bool allLanesActive) {
+bool repeatsLdsAccesses(const Code& code, UnitSet unset, bool allLanesActive, bool withWaits) {
   if (std::ranges::none_of(code.graph.nodes(), mayReachLds)) return false;
   for (unsigned index = code.descriptor.userSgprs; index < isa::kM0; ++index)
     unset[unitOf(index) / 64] |= u64{1} << unitOf(index) % 64;
-  return Repetition(code).holds(unset, allLanesActive);
+  return Repetition(code, withWaits).holds(unset, allLanesActive);
 }
 
 }  // namespace gcnkit::emu::checks

@@ -48,6 +48,7 @@ void DirectLoads::check(const Wave& wave, const Transfer& transfer, const LdsPla
       }
     });
     if (!early) continue;
+    wave.checks->group.distrust();
     return report(wave, *transfer.instruction, "lds-direct", [&] {
       const Dispatch& dispatch = wave.group->dispatch();
       return Diagnostic{

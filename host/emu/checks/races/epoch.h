@@ -66,7 +66,7 @@ struct alignas(64) LoggedAccess {
   u32 dataRow;     // of a store
   Pattern pattern;
   u8 wave;
-  bool counted;  // it has a Flight. A proved wave's accesses need none, as they finish in their epoch
+  bool counted;  // it has a Flight. It needs none if it is proved to finish in its epoch
 
   u32 first() const { return lowest + immediate; }
   u32 end() const { return highest + immediate + transfer.bytes; }

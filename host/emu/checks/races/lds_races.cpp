@@ -63,7 +63,7 @@ void LdsRaces::add(const Wave& wave, const Transfer& transfer, const LaneAddress
   if (stage.epoch.isFull()) fold(stage, wave);
   if (!stage.epoch.hasRoom()) stage.epoch.grow();
   stage.epoch.add(index, transfer, addresses, immediate, extent, wave.file + transfer.data, wave.size);
-  if (wave.checks->proof != nullptr) return;
+  if (wave.checks->proof->finishesLds) return;
   stage.hasDirectLoads |= queue == kLoadQueue;
   stage.epoch.count(queue, wave.checks->counts.issued[queue]);
 }

@@ -15,13 +15,14 @@ class LdsRaces {
 
   void start(unsigned waves, bool logs);
   void startWave(unsigned wave, const Counts& counts) { counts_[wave] = &counts; }
-  // Where the wave's accesses go, if they need logging. A proved wave may add them itself while there is
-  // room.
+  // Where the wave's accesses go, if they need logging. Those that need no counting may go straight in, while
+  // there is room.
   Epoch* logOf(unsigned wave) const { return logs_[wave]; }
   // `queue` is the one in which the access waits to finish.
   void add(const Wave& wave, const Transfer& transfer, const LaneAddresses& addresses, u32 immediate,
            Extent extent, Queue queue);
-  // In place of signalled(), for a proved wave: what it may do in the epoch after the barrier.
+  // In place of signalled(), for a wave that is proved to finish its accesses: what it may do in the epoch
+  // after the barrier.
   void announce(unsigned wave, Directions next) {
     Stage& stage = stageOf(wave);
     stage.willOnlyLoad |= u32{!next.stores && !next.updates} << wave;

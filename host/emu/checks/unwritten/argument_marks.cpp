@@ -27,8 +27,7 @@ void ArgumentMarks::loadScalars(Wave& wave, const isa::Instruction& instruction,
   const bool arguments = allocation.first == address_;
   if (inside == bytes && (!arguments || std::memchr(&bits_[offset], 0xff, bytes) == nullptr)) return;
 
-  const Proof* proof = wave.checks->proof;
-  const u32 harmless = proof != nullptr ? proof->harmlessDwords(instruction) : 0;
+  const u32 harmless = !wave.checks->guarded ? wave.checks->proof->harmlessDwords(instruction) : 0;
   u32 marks[16] = {};
   if (arguments) std::memcpy(marks, &bits_[offset], inside);
   std::memset(reinterpret_cast<u8*>(marks) + inside, 0xff, bytes - inside);

@@ -108,13 +108,18 @@ class Describer {
     touch.lane = lane.integer & (lowering_.waveSize() - 1);
   }
 
+  bool readsIdleLanes() const {
+    const bool byOption = startsWith({"v_permlane"}) && instruction_.findModifier("op_sel") != nullptr;
+    return effects_.has(Trait::Matrix) || startsWith({"v_permlane64", "ds_bpermute_fi"}) || byOption ||
+           instruction_.findModifier("fi") != nullptr;
+  }
+
   void addRead(const Access& read) {
     Touch touch = touchOf(read);
     touch.halves = halvesRead(read);
     if (read.isVector() && startsWith({"v_readlane_"})) {
       chooseNamedLane(touch);
-    } else if (effects_.has(Trait::Matrix) || startsWith({"v_permlane", "ds_bpermute_fi"}) ||
-               instruction_.findModifier("fi") != nullptr) {
+    } else if (readsIdleLanes()) {
       touch.lanes = Touch::Lanes::All;
     }
     facts_.reads.push_back(touch);

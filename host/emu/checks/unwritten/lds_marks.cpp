@@ -76,6 +76,7 @@ class LdsMarks::Places final : public MarkedPlaces {
     if (places_.bytes == sizeof(u32)) overlookNeighbours(rows.bits);
     const auto [dword, lanes] = rows.firstMarked(wave_, places_.bytes, places_.lanes);
     if (lanes == 0) return std::nullopt;
+    wave_.checks->group.distrust();
     const unsigned lane = std::countr_zero(lanes);
     const u32 address = places_.address(lane) + 4 * dword + std::countr_zero(rows.row(dword)[lane]) / 8;
     if (!lds_.origins_.empty() && lds_.origins_[address / 4].reader != nullptr)

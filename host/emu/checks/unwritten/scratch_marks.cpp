@@ -110,9 +110,8 @@ void ScratchMarks::access(Wave& wave, const Transfer& transfer, const LaneAddres
       })) {
     return;
   }
-  const Proof* proof = wave.checks->proof;
-  if (proof != nullptr && transfer.direction == Direction::Load &&
-      proof->harmlessDwords(*transfer.instruction) != 0)
+  if (!wave.checks->guarded && transfer.direction == Direction::Load &&
+      wave.checks->proof->harmlessDwords(*transfer.instruction) != 0)
     return;
   if (extent.lowest == extent.highest && (lowest | transfer.bytes) % 4 == 0 &&
       moveRows(wave, transfer, first, addresses.lanes)) {
