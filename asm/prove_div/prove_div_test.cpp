@@ -49,27 +49,34 @@ const Macro kMacros[] = {
 
 constexpr u32 kLanes = 2048;
 
-// `range.count` is a multiple of `lanes`.
-void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Numerators& range,
-           u32 lanes = kLanes) {
+// What each lane starts from and ends with. Many launches share these, since fresh memory is slow.
+struct Lanes {
+  explicit Lanes(u32 count) : n(count), q(count), r(count), numer(n), quot(q), rem(r) {}
+
+  std::vector<u32> n, q, r;
+  Buffer<u32> numer, quot, rem;
+};
+
+// `range.count` is a multiple of the number of lanes.
+void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Numerators& range, Lanes& all) {
+  const auto lanes = static_cast<u32>(all.n.size());
   const auto steps = static_cast<u32>(range.count / lanes);
-  std::vector<u32> starts[3];
   for (std::int64_t lane = 0; lane < lanes; ++lane) {
     const std::int64_t n = range.first + lane * steps * range.step;
-    starts[0].push_back(n);
-    starts[1].push_back(n / divisor);
-    starts[2].push_back(n % divisor);
+    all.n[lane] = n;
+    all.q[lane] = n / divisor;
+    all.r[lane] = n % divisor;
   }
-  const Buffer numer(starts[0]);
-  const Buffer quot(starts[1]);
-  const Buffer rem(starts[2]);
+  all.numer.write(0, all.n);
+  all.quot.write(0, all.q);
+  all.rem.write(0, all.r);
   const auto step = static_cast<int>(range.step);
-  test.launch(macro.name, cover(lanes, 64), numer, quot, rem, macro.constants(divisor), steps, step,
-              static_cast<u32>(step * std::abs(divisor)), divisor < 0 ? -step : step);
+  test.launch(macro.name, cover(lanes, 64), all.numer, all.quot, all.rem, macro.constants(divisor), steps,
+              step, static_cast<u32>(step * std::abs(divisor)), divisor < 0 ? -step : step);
 
-  const std::vector<u32> last = numer.read();
-  const std::vector<u32> lastQuot = quot.read();
-  const std::vector<u32> lastRem = rem.read();
+  const std::vector<u32> last = all.numer.read();
+  const std::vector<u32> lastQuot = all.quot.read();
+  const std::vector<u32> lastRem = all.rem.read();
   const auto widen = [&](u32 word) {
     return macro.leastDivisor < 0 ? static_cast<int>(word) : std::int64_t{word};
   };
@@ -82,11 +89,11 @@ void check(KernelTest& test, const Macro& macro, std::int64_t divisor, const Num
               " remainder " + to_string(widen(lastRem[lane])) + ", expected " + to_string(n / divisor) +
               " remainder " + to_string(n % divisor));
   }
-  test.expect(numer, [&](std::size_t lane) { return numer[lane] + (steps - 1) * step; });
+  test.expect(all.numer, [&](std::size_t lane) { return all.n[lane] + (steps - 1) * step; });
 }
 
-void prove(KernelTest& test, const Macro& macro, std::int64_t divisor, u32 lanes) {
-  const std::int64_t part = std::min(std::int64_t{lanes} << 14, macro.ranges[0].count);
+void prove(KernelTest& test, const Macro& macro, std::int64_t divisor, Lanes& lanes) {
+  const std::int64_t part = std::min<std::int64_t>(std::ssize(lanes.n) << 14, macro.ranges[0].count);
   if (macro.name == "const_u32") test.define("DIVISOR", divisor);
   const std::int64_t total = macro.ranges[0].count * std::ssize(macro.ranges);
   const std::string label = std::string(macro.name) + " / " + std::to_string(divisor) + ", " +
@@ -114,10 +121,11 @@ std::vector<std::int64_t> spread(std::int64_t first, std::int64_t last, std::int
 
 void tryTheEnds(KernelTest& test, const Macro& macro) {
   constexpr std::int64_t kEnd = 16 * kLanes;
+  Lanes lanes(kLanes);
   for (const auto& [first, step, count] : macro.ranges) {
     const std::int64_t divisor = macro.leastDivisor < 0 ? -7 : 7;
-    check(test, macro, divisor, {first, step, kEnd});
-    check(test, macro, divisor, {first + (count - kEnd) * step, step, kEnd});
+    check(test, macro, divisor, {first, step, kEnd}, lanes);
+    check(test, macro, divisor, {first + (count - kEnd) * step, step, kEnd}, lanes);
   }
 }
 
@@ -136,7 +144,7 @@ KERNEL_TEST(prove_div, ConsecutiveNumerators) {
     const std::int64_t divisor = number("divisor", macro.leastDivisor, macro.mostDivisor).value_or(0);
     if (divisor == 0) throw InputError("the divisor is 0");
     const std::int64_t count = number("divisors", 1, 1'000'000).value_or(1);
-    const u32 lanes = 1U << number("lanes_log2", 6, 22).value_or(std::countr_zero(kLanes));
+    Lanes lanes(1U << number("lanes_log2", 6, 22).value_or(std::countr_zero(kLanes)));
     for (const std::int64_t each : spread(divisor, macro.mostDivisor, count))
       prove(*this, macro, each, lanes);
     return;

@@ -87,6 +87,7 @@ class Bench {
     for (u32 i = 0; i < count; ++i)
       require(quotients[i] == numerators[i] / divisor && remainders[i] == numerators[i] % divisor,
               "a division");
+    fmt::print("{} numerators:\n", count);
     reportBandwidth("magic_div", 12.0 * count, seconds);
   }
 
@@ -99,6 +100,7 @@ class Bench {
       require(std::ranges::equal(x, y), "a copy");
       reportBandwidth(kernel, 2.0 * static_cast<double>(x.size_bytes()), seconds);
     };
+    fmt::print("{} by {} dwords:\n", width, height);
     run("copy1d", {(width * height + 1023) / 1024, 1, 1}, {width * height});
     run("copy2d", {(width + 31) / 32, (height + 31) / 32, 1}, {width, height});
   }
@@ -134,6 +136,7 @@ class Bench {
     const auto sums = [&] { return array<float>(count, [](u64 i) { return scrambled(i) * 0x1p-32F; }); };
     const auto table = array<float>(1024, [](u64 i) { return scrambled(i) * 0x1p-30F; });
     const auto regions = array<i8>(count, scrambled);
+    fmt::print("{} cells:\n", count);
     compare("regionaddv", "regionaddv", "regionaddv.ptx", "regionaddv",
             {{(count + 255) / 256, 1, 1},
              256,
@@ -253,11 +256,15 @@ void run(std::span<char*> words) {
   }
   Bench bench(TargetId::parse(arch), ptxFolder);
   bench.division(100'000'007, 641);
+  bench.division(61'234'567, 1'000'003);
   bench.copy(10'240, 10'000);
+  bench.copy(7'777, 9'001);
   bench.regionaddv(50'000'017);
+  bench.regionaddv(23'456'789);
   bench.kmeans(16, 4'000'037, 64);
   bench.kmeans(100, 1'000'003, 15);
   bench.kmeans(3, 8'000'009, 500);
+  bench.kmeans(34, 2'000'003, 100);
   bench.gemm(4096);
 }
 

@@ -175,6 +175,29 @@ s_endpgm)");
   expectAgreement(twins, 1, 1);
 }
 
+// NVIDIA's assembler drops the sign when it joins two of these. In a loop, the selections are a minimum too.
+TEST_P(Compiled, TakesExtremesOfANegatedValue) {
+  Twins twins(R"(v_lshlrev_b32 v1, 4, v0
+global_load_dwordx4 v[2:5], v1, s[4:5]
+s_mov_b32 s6, 1
+v_sub_u32 v6, 0, v2
+v_max_i32 v6, v6, v3
+v_max_i32 v6, v6, v4
+v_sub_u32 v7, 0, v3
+v_min3_i32 v7, v7, v2, v5
+global_store_dwordx2 v1, v[6:7], s[4:5] offset:1024
+again: v_sub_u32 v4, 0, v4
+.irp other, v5, v2
+v_cmp_lt_i32 vcc, v4, \other
+v_cndmask_b32 v4, \other, v4, vcc
+.endr
+s_sub_u32 s6, s6, 1
+s_cbranch_scc0 again
+global_store_dword v1, v4, s[4:5]
+s_endpgm)");
+  expectAgreement(twins, 1, 64);
+}
+
 // No operand is a NaN or an infinity. The first word gives MODE's rounding and denormal fields.
 TEST_P(Compiled, RoundsInEveryMode) {
   Twins twins(R"(s_load_dword s6, s[4:5], 0

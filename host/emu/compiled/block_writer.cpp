@@ -17,16 +17,9 @@ std::string words(const std::vector<std::string>& dwords) {
   return fmt::format("Words<{}>{{{}}}", dwords.size(), fmt::join(dwords, ", "));
 }
 
-std::string call(const isa::Definition& function, const std::vector<std::string>& arguments,
-                 std::string_view applier = "apply") {
-  const isa::ValueType result = function.signature.result;
-  const auto named = [&](std::string_view part) {
-    return function.name.find(part) != std::string_view::npos;
-  };
-  const bool multiplies =
-      result.number <= isa::Number::Signed && result.dwords() == 1 && (named("_mul_") || named("_mad_"));
-  return fmt::format("{}({}<isa::{}>({}))", multiplies ? "product" : "", applier, function.name,
-                     fmt::join(arguments, ", "));
+std::string call(std::string_view applier, const isa::Definition& function,
+                 const std::vector<std::string>& arguments) {
+  return fmt::format("{}<isa::{}>({})", applier, function.name, fmt::join(arguments, ", "));
 }
 
 // Some definitions in the other headers take floats as their bits.
@@ -131,7 +124,7 @@ void BlockWriter::addScalar(const ScalarOperands& operands, const isa::Definitio
   needScalars(operands.result, count);
   if (signature.writesExec) needScalars(isa::kExec, count);
 
-  const std::string result = define("auto", call(function, arguments), false);
+  const std::string result = define("auto", call(applierFor(function, {}), function, arguments), false);
   const auto store = [&](Slot first, std::string_view member) {
     for (unsigned dword = 0; dword < count; ++dword)
       text_ += fmt::format("s[{}] = {}.{}.at[{}];\n", first + dword, result, member, dword);
@@ -179,8 +172,9 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
   std::vector<std::string> arguments(signature.count);
   for (unsigned index = 0; index < signature.count; ++index)
     arguments[index] = argument(function, index, operands.arguments[index], mask);
-  const std::string result = define(
-      "auto", call(function, arguments, applierFor(isIntegerWork(function) ? HostFloatMode{} : lanes.mode)));
+  const std::string result =
+      define("auto", call(applierFor(function, isIntegerWork(function) ? HostFloatMode{} : lanes.mode),
+                          function, arguments));
 
   for (unsigned dword = 0; dword < signature.result.dwords(); ++dword) {
     const Slot row = operands.result + dword * kRow;

@@ -36,7 +36,7 @@ class BlockWriter {
   virtual std::string loopPragma(unsigned values) = 0;
   virtual std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction& at) = 0;
   // What calls a definition that needs this mode.
-  virtual std::string applierFor(HostFloatMode) { return "apply"; }
+  virtual std::string applierFor(const isa::Definition&, HostFloatMode) { return "apply"; }
   // All earlier operations have taken effect.
   virtual std::string other(const Operation& operation, const LoweredInstruction& at) = 0;
 

@@ -42,7 +42,7 @@ compiled::Window windowOn(const compiled::Mirror& mirror, WindowUse use, compile
   if (first >= end || first + use.bytes > limit) return otherwise;
   const u64 starts = std::min(end, limit - use.bytes + 1) - first;
   const u64 last = std::min<u64>(starts - 1, ~0U) / alignment;
-  return {first, starts, mirror.onCard + (first - mirror.address), static_cast<u32>(last * alignment)};
+  return {first, starts, mirror.onCard + (first - mirror.address), static_cast<u32>(last * alignment), 0};
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ void Attempt::placeOnCard() {
   const auto take = [&](u64 bytes) { return std::exchange(used, roundUp(used + bytes, kAlignment)); };
   values_.report = take(sizeof(compiled::Report));
   values_.mirrors = take(bytesOf(mirrors_));
-  seen_ = take(windows_.size() * sizeof(u32));
+  seen_ = take(windows_.size() * sizeof(compiled::Seen));
   for (compiled::Mirror& mirror : mirrors_) {
     const u64 skipped = mirror.address % kAlignment;
     mirror.onCard = take(skipped + mirror.size) + skipped;
@@ -115,14 +115,15 @@ void Attempt::probe(Shape shape, u32 tanks) {
     shape.blocks[axis] = std::min(shape.blocks[axis], kProbedGroups);
     values.groupStrides[axis] = dispatch_.groupCounts[axis] / shape.blocks[axis];
   }
-  std::vector<u32> seen(windows_.size());
+  std::vector<compiled::Seen> seen(windows_.size());
   card_.write(seen_, seen.data(), bytesOf(seen));
   launch(module_, shape, values);
   card_.read(seen.data(), seen_, bytesOf(seen));
   for (std::size_t index = 1; index < seen.size(); ++index) {
-    if (seen[index] == 0) continue;
-    compiled::Mirror& mirror = mirrors_.at(seen[index] - 1);
+    if (seen[index].mirror == 0) continue;
+    compiled::Mirror& mirror = mirrors_.at(seen[index].mirror - 1);
     windows_[index] = windowOn(mirror, source_.windows[index], windows_[index]);
+    windows_[index].stride = static_cast<i32>(seen[index].stride);
     mirror.written |= source_.windows[index].writes ? 1 : 0;
   }
 }

@@ -1,6 +1,6 @@
 #include "emu/compiled/cuda/kernel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <future>
@@ -78,9 +78,10 @@ void prepareCard() {
 CardKernel::~CardKernel() {
   try {
     for (const auto& [key, build] : builds_) {
-      for (void* module : {build.general.value_or(nullptr), build.quick.value_or(nullptr)}) {
-        if (module != nullptr) Card().unload(module);
-      }
+      if (build.general.value_or(nullptr) == nullptr) continue;
+      const Card card;
+      card.unload(*build.general);
+      for (const auto& [size, module] : build.quick) card.unload(module);
     }
   } catch (...) {
     return;  // the driver has shut down, as the program is ending
@@ -92,18 +93,29 @@ bool CardKernel::wantsQuick(const Build& build, const Dispatch& dispatch) const 
   return build.source.mayBeQuick && !needsSlowWays_ && dispatch.groups >= kManyWaves / wavesOfGroup(dispatch);
 }
 
+CardKernel::Extent CardKernel::sizeOfEveryGroup(const Launch& launch) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (launch.workItems[axis] % launch.groupSize[axis] != 0) return {};
+  }
+  return launch.groupSize;
+}
+
 // The two modules are compiled at the same time.
 void CardKernel::compileMissing(Build& build, const Dispatch& dispatch, const Card* card) const {
   const int capability = card != nullptr ? card->capability() : kCapabilityOfH100;
-  const auto compileAs = [&](bool quickOnly) {
-    return compile(fmt::format("constexpr bool kQuickOnly = {};\n{}", quickOnly, build.source.text),
-                   capability, build.source.roundsOtherwise);
+  const auto compileAs = [&](bool quickOnly, Extent size) {
+    return compile(
+        fmt::format("constexpr bool kQuickOnly = {};\nconstexpr unsigned kGroupSize[] = {{{}}};\n{}",
+                    quickOnly, fmt::join(size, ", "), build.source.text),
+        capability, build.source.roundsOtherwise);
   };
   const auto load = [&](const std::string& image) { return card != nullptr ? card->load(image) : nullptr; };
   std::future<std::string> quick;
-  if (!build.quick && wantsQuick(build, dispatch)) quick = std::async(std::launch::async, compileAs, true);
-  if (!build.general) build.general = load(compileAs(false));
-  if (quick.valid()) build.quick = load(quick.get());
+  const Extent size = sizeOfEveryGroup(dispatch.launch);
+  if (wantsQuick(build, dispatch) && !build.quick.contains(size))
+    quick = std::async(std::launch::async, compileAs, true, size);
+  if (!build.general) build.general = load(compileAs(false, {}));
+  if (quick.valid()) build.quick.emplace(size, load(quick.get()));
 }
 
 const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card) {
@@ -139,8 +151,8 @@ LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
     const Build& build = buildFor(dispatch, &card);
     Attempt attempt(card, dispatch, build.source, build.general.value_or(nullptr),
                     needsAllMemory_ ? dispatch.memory.live() : likelyAllocations(dispatch));
-    const compiled::Report report =
-        attempt.run(wantsQuick(build, dispatch) ? build.quick.value_or(nullptr) : nullptr);
+    const compiled::Report report = attempt.run(
+        wantsQuick(build, dispatch) ? build.quick.at(sizeOfEveryGroup(dispatch.launch)) : nullptr);
     switch (Stop{report.stop}) {
       case Stop::None:
         attempt.keepResults();

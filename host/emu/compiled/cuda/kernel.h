@@ -25,18 +25,21 @@ class CardKernel {
   LaunchResult run(Dispatch& dispatch);
 
  private:
+  using Extent = std::array<u32, 3>;
+
   // Any call in a kernel, even one that is never made, keeps NVIDIA's compiler from proving that a warp's
   // threads stay together. So a launch that fills the card is worth a second, quick module without them.
   struct Build {
     CudaSource source;
-    std::optional<void*> general;  // a module, or null if there is no card
-    std::optional<void*> quick;
+    std::optional<void*> general;   // a module, or null if there is no card
+    std::map<Extent, void*> quick;  // by the size that all groups have, or zero
     std::optional<Untranslatable> failure;
   };
 
   const Build& buildFor(const Dispatch& dispatch, const Card* card);
   void compileMissing(Build& build, const Dispatch& dispatch, const Card* card) const;
   bool wantsQuick(const Build& build, const Dispatch& dispatch) const;
+  static Extent sizeOfEveryGroup(const Launch& launch);
   void discover(const compiled::Report& report);
   LaunchResult runOn(const Card& card, Dispatch& dispatch);
 

@@ -17,8 +17,8 @@ constexpr std::size_t kMostWindows = 2048;
 // In a kernel with more, an access outside all loops is a call.
 constexpr unsigned kMostInLine = 16;
 
-std::string shapeOf(unsigned bytes, bool writes, bool signExtend, bool coherent) {
-  return fmt::format("Shape{{{}, {}, {}, {}}}", bytes, writes, signExtend, coherent);
+std::string shapeOf(unsigned bytes, bool writes, bool signExtend, bool coherent, bool prefetches = false) {
+  return fmt::format("Shape{{{}, {}, {}, {}, {}}}", bytes, writes, signExtend, coherent, prefetches);
 }
 
 std::string flushingOf(isa::Flushing flushing) {
@@ -44,7 +44,7 @@ std::string rangeOf(const ScalarAddress& address) {
 // A load that passes a cache by, or an atomic whose result is wanted.
 bool CudaWriter::waitsForOtherGroups(const isa::Instruction& instruction) {
   const std::optional<isa::MemoryAccess> access = isa::findMemoryAccess(instruction);
-  if (!access || access->space == isa::Space::Lds || access->space == isa::Space::Scratch) return false;
+  if (!access || !isShared(access->space)) return false;
   if (access->direction != Direction::Load) return access->result != nullptr;
   return std::ranges::any_of(std::array{"glc", "dlc", "scc", "sc0", "sc1", "scope"},
                              [&](const char* name) { return instruction.findModifier(name) != nullptr; });
@@ -85,8 +85,9 @@ std::string CudaWriter::transfer(const Transfer& transfer, std::string_view kind
       kind == "Formatted" || (dispatch_.scratchBytes != 0 && (kind == "Flat" || kind == "Buffer"));
   result_.mayBeQuick &= !mayMiss;
   const unsigned dwords = (transfer.bytes + 3) / 4;
-  const std::string shape = shapeOf(transfer.bytes, !loads, loads && transfer.bytes < 4 && access.signExtend,
-                                    loads && shared && waitsForOtherGroups(*at_->instruction));
+  const std::string shape =
+      shapeOf(transfer.bytes, !loads, loads && transfer.bytes < 4 && access.signExtend,
+              loads && shared && waitsForOtherGroups(*at_->instruction), loads && shared && streams_);
 
   std::string text = fmt::format("Own<{}> addresses;\nOwn<{}> data;\n", kind,
                                  atomic ? "Target" : fmt::format("Words<{}>", dwords));

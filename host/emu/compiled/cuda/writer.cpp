@@ -7,6 +7,7 @@
 
 #include "emu/compiled/embedded/cuda_launch.h"
 #include "emu/dispatch.h"
+#include "isa/effects.h"
 
 namespace gcnkit::emu {
 namespace {
@@ -65,18 +66,42 @@ void CudaWriter::survey(const TranslatedBlock& block) {
   std::erase_if(loops_, [](const auto& loop) { return loop.first > loop.second; });
 }
 
+bool CudaWriter::writesExec(const isa::Instruction& instruction) const {
+  return std::ranges::any_of(isa::effectsOf(instruction, dispatch_.target, translation_.waveSize()).writes,
+                             [](const isa::Access& access) { return access.overlaps({isa::kExec, 2}); });
+}
+
+// An inner loop has a second copy, for when all lanes are active. Wherever that changes EXEC, it goes on in
+// the first copy unless they still are.
 std::string CudaWriter::blockText(const TranslatedBlock& block, bool fullExec) {
   blockStart_ = block.start;
   blockCost_ = block.instructions;
-  const std::string body = withScalarsApart(write(block, fullExec));
-  return fmt::format("{}{}: {{\nfuel.left -= {};\n{}{}}}\n", labelOf(block.start), fullExec ? "_full" : "",
-                     blockCost_, readsClock_ ? fmt::format("ticks += {};\n", block.instructions) : "", body);
+  streams_ = block.repeats() && std::ranges::any_of(block.code, [](const LoweredInstruction* lowered) {
+               const auto access = isa::findMemoryAccess(*lowered->instruction);
+               return access && access->direction != isa::Direction::Load && isShared(access->space);
+             });
+  const std::string label = labelOf(block.start);
+  const std::vector<Piece> pieces = block.pieces();
+  std::string body;
+  for (std::size_t first = 0, end = 1; end <= pieces.size(); ++end) {
+    const bool last = end == pieces.size();
+    const LoweredInstruction* at = pieces[end - 1].at;
+    if (!last && !(block.repeats() && pieces[end].at != at && writesExec(*at->instruction))) continue;
+    body += fmt::format("{{\n{}}}\n", write(std::span(pieces).subspan(first, end - first), fullExec));
+    first = end;
+    if (last) break;
+    body += fullExec ? fmt::format("if (!isFull({})) goto {}_{};\n", maskAt(isa::kExec), label, end)
+                     : fmt::format("{}_{}:;\n", label, end);
+  }
+  return fmt::format("{}{}:\nfuel.left -= {};\n{}{}", label, fullExec ? "_full" : "", blockCost_,
+                     readsClock_ ? fmt::format("ticks += {};\n", block.instructions) : "",
+                     withScalarsApart(body));
 }
 
 CudaSource CudaWriter::writeKernel(unsigned threads) {
   if (!translation_.startsBlock(translation_.entry()))
     throw Untranslatable("its first instruction cannot run");
-  source().include("emu/compiled/embedded/cuda_wave.inc");
+  source().include("emu/compiled/embedded/cuda_alu.inc");
   std::string blocks;
   for (const TranslatedBlock& block : translation_.blocks()) {
     blocks += blockText(block, false);
@@ -171,10 +196,20 @@ std::string CudaWriter::giveUp() {
   return stop("Unsupported");
 }
 
-std::string CudaWriter::applierFor(HostFloatMode mode) {
-  if (mode.rounding == isa::fp::Rounding::Nearest) return "apply";
-  result_.roundsOtherwise = true;
-  return fmt::format("Rounded<{}>::apply", static_cast<unsigned>(mode.rounding));
+// These are in cuda_alu.inc.
+std::string CudaWriter::applierFor(const isa::Definition& function, HostFloatMode mode) {
+  if (mode.rounding != isa::fp::Rounding::Nearest) {
+    result_.roundsOtherwise = true;
+    return fmt::format("Rounded<{}>::apply", static_cast<unsigned>(mode.rounding));
+  }
+  const isa::ValueType result = function.signature.result;
+  if (result.number > isa::Number::Signed || result.dwords() != 1) return "apply";
+  const auto named = [&](std::string_view part) {
+    return function.name.find(part) != std::string_view::npos;
+  };
+  if (named("_mul_") || named("_mad_")) return "applyProduct";
+  if (named("_min") || named("_max") || named("_med")) return "applyExtreme";
+  return named("_sub") ? "applyDifference" : "apply";
 }
 
 std::string CudaWriter::other(const Operation& operation, const LoweredInstruction& at) {
@@ -241,9 +276,7 @@ std::string CudaWriter::text(const op::End&) { return "return;\n"; }
 std::string CudaWriter::text(const op::Goto& jump) { return goTo({jump.target, at_->mode}); }
 
 std::string CudaWriter::text(const op::Branch& branch) {
-  const bool wide = branch.tested != isa::kScc && translation_.waveSize() == 64;
-  return fmt::format("if ((s[{}] | s[{}]) {} 0) {}{}", branch.tested, branch.tested + (wide ? 1 : 0),
-                     branch.ifZero ? "==" : "!=", goTo({branch.target, at_->mode}), goTo(at_->next()));
+  return fmt::format("if ({}) {}{}", isTaken(branch), goTo({branch.target, at_->mode}), goTo(at_->next()));
 }
 
 std::string CudaWriter::text(const op::Jump& jump) {

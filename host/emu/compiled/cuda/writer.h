@@ -16,7 +16,7 @@ struct WindowUse {
 };
 
 struct CudaSource {
-  std::string text;                // it needs the constant kQuickOnly before it
+  std::string text;                // it needs kQuickOnly and kGroupSize before it
   std::vector<WindowUse> windows;  // the first is always empty
   unsigned stagedBytes = 0;        // of shared memory for each wave
   bool roundsOtherwise = false;    // than to nearest
@@ -47,7 +47,7 @@ class CudaWriter : public BlockWriter {
   std::string rowToWrite(Slot slot) override { return rowToRead(slot); }
   std::string loopPragma(unsigned) override { return "unroll"; }
   std::string changeFloatMode(HostFloatMode, const LoweredInstruction&) override { return {}; }
-  std::string applierFor(HostFloatMode mode) override;
+  std::string applierFor(const isa::Definition& function, HostFloatMode mode) override;
   std::string other(const Operation& operation, const LoweredInstruction& at) override;
 
   std::string row(Slot slot);
@@ -66,6 +66,7 @@ class CudaWriter : public BlockWriter {
   std::string giveUp();
   std::string goTo(CodePoint point) const;
   void survey(const TranslatedBlock& block);
+  bool writesExec(const isa::Instruction& instruction) const;
   std::string blockText(const TranslatedBlock& block, bool fullExec);
   std::string startOfKernel(unsigned threads) const;
 
@@ -123,6 +124,7 @@ class CudaWriter : public BlockWriter {
   std::string site(std::optional<WindowUse> use);
   std::string_view scratch() const;
   std::string scratchBase() const;
+  static bool isShared(isa::Space space) { return space != isa::Space::Lds && space != isa::Space::Scratch; }
   static bool waitsForOtherGroups(const isa::Instruction& instruction);
 
   const Dispatch& dispatch_;
@@ -131,11 +133,12 @@ class CudaWriter : public BlockWriter {
   const Operation* operation_ = nullptr;
   CodePoint blockStart_{};
   unsigned blockCost_ = 0;  // in fuel
+  bool streams_ = false;    // the block is a loop that stores, so each load must wait for the last pass
   bool communicates_ = false;
   bool readsClock_ = false;
   unsigned memoryInstructions_ = 0;
   std::vector<std::pair<u64, u64>> loops_;  // the addresses of their first and last instructions
-  std::set<CodePoint> innerLoops_;          // each has a second copy, for when all lanes are active
+  std::set<CodePoint> innerLoops_;
   std::map<const Operation*, std::size_t> windowOf_;
   std::set<Slot> rows_;
   std::map<std::string, std::string> tables_;  // names, by their definitions

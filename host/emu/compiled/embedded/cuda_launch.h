@@ -20,7 +20,17 @@ struct Window {
   u64 first;
   u64 starts;
   u64 onCard;
-  u32 last;  // the highest start that is aligned, and fits in 32 bits
+  u32 last;    // the highest start that is aligned, and fits in 32 bits
+  i32 stride;  // from one pass of a loop to the next
+};
+
+// What a probe learns of a window.
+struct Seen {
+  u32 mirror;  // its number plus one
+  // These are of the first thread.
+  u32 visits;
+  u64 first;
+  i64 stride;
 };
 
 // What the card needs of a vector access.
@@ -63,6 +73,7 @@ struct CardLaunch {
   u32 groupSize[3];
 
   u32 groupStrides[3];  // a probe runs only some of the groups
+  u32 zero;             // which the compiler cannot know
   u32 ldsBytes;
   u32 mirrorCount;
   u64 image;
@@ -70,7 +81,7 @@ struct CardLaunch {
   // These three are on the card.
   u64 mirrors;  // sorted by address
   u64 report;
-  // Zero, except in a probe. That stores nothing, and notes for each window a mirror's number plus one.
+  // Zero, except in a probe. That stores nothing, and fills a Seen for each window.
   u64 seen;
 };
 

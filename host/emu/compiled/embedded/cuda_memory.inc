@@ -12,7 +12,8 @@ struct Shape {
   unsigned bytes;
   bool writes;
   bool signExtend;
-  bool coherent;  // a load must see what other groups have stored
+  bool coherent;    // a load must see what other groups have stored
+  bool prefetches;  // what its next pass will load
 
   constexpr unsigned alignment() const { return alignmentOf(bytes); }
   constexpr Shape withBytes(unsigned part) const { return {part, writes, false, coherent}; }
@@ -99,6 +100,13 @@ Target moveAnyhow(Site site, char* place, Target) {
   return {};
 }
 
+__forceinline__ void note(Seen& seen, u32 mirror, u64 address) {
+  seen.mirror = mirror + 1;
+  if ((threadIdx.x | blockIdx.x | blockIdx.y | blockIdx.z) != 0) return;
+  if (seen.visits == 0) seen.first = address;
+  if (seen.visits++ == kOwnLanes) seen.stride = address - seen.first;
+}
+
 __noinline__ char* findOnCard(Site site, u64 address, u64 bytes, bool writes) {
   auto* const mirrors = reinterpret_cast<Mirror*>(launch.mirrors);
   u32 first = 0;
@@ -113,7 +121,7 @@ __noinline__ char* findOnCard(Site site, u64 address, u64 bytes, bool writes) {
     return spare;
   }
   if (launch.seen != 0) {
-    reinterpret_cast<u32*>(launch.seen)[site.window] = first + 1;
+    note(reinterpret_cast<Seen*>(launch.seen)[site.window], first, address);
     if (writes) return spare;
   }
   if (writes && mirror.written == 0) mirror.written = 1;
@@ -247,6 +255,11 @@ __noinline__ Data anyWay(Data data, Site site, Flat at) {
   return anyWay<kShape>(data, site, Global{address});
 }
 
+// Any address is safe.
+__forceinline__ void prefetch(const char* place) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(place)));
+}
+
 // Something for each of a thread's lanes.
 template <class T>
 struct Own {
@@ -275,6 +288,7 @@ __forceinline__ Own<Data> transfer(Misses& misses, Site site, Mask lanes, Own<Ad
 #pragma unroll
     for (Index i = 0; i < kOwnLanes; ++i) {
       if (has(lanes, i)) moveAligned<kShape>(quick[i].place, data.at[i]);
+      if constexpr (kShape.prefetches && kQuickOnly) prefetch(quick[i].place + windows[site.window].stride);
       if (kShape.writes) __syncwarp();
     }
   }

@@ -26,36 +26,6 @@ __constant__ Window windows[kWindows];
 }
 extern __shared__ __align__(16) char lds[];
 
-// Keeps the compiler from folding floats as if every NaN were quiet.
-__forceinline__ u32 hidden(u32 value) {
-  asm("" : "+r"(value));
-  return value;
-}
-
-// NVRTC 13.0 turns some sums of products of bytes into a dp2a with the wrong operands, so it must not see
-// them.
-__forceinline__ Applied<1> product(Applied<1> result) {
-  result.value.at[0] = hidden(result.value.at[0]);
-  return result;
-}
-
-template <unsigned kDwords>
-__forceinline__ Words<kDwords> hidden(Words<kDwords> words) {
-  for (u32& dword : words.at) dword = hidden(dword);
-  return words;
-}
-
-// CUDA has no rounding mode: each instruction names its own. The definitions round to nearest, so the host
-// changes the instructions in the PTX of any function that has this mark. kRounding is an fp::Rounding.
-template <unsigned kRounding>
-struct Rounded {
-  template <auto kFunction, class... Arguments>
-  static __noinline__ auto apply(Arguments... arguments) {
-    asm volatile("// gcnkit rounding %0" : : "n"(kRounding));
-    return compiled::apply<kFunction>(hidden(arguments)...);
-  }
-};
-
 __forceinline__ u32 laneOf(Index i) { return threadIdx.x % 32 + 32 * i; }
 
 __forceinline__ bool has(Mask mask, Index i) {
@@ -153,22 +123,25 @@ struct WavePlace {
   u32 waves;  // of its group
 };
 
-// False for a wave that a partial group lacks.
+// False for a wave that a partial group lacks. kGroupSize is zero unless every group has that size.
 __forceinline__ bool startWave(u32* s, Row (&ids)[3], WavePlace& place) {
   if (launch.ldsBytes != 0) {
     for (u32 at = 4 * threadIdx.x; at < launch.ldsBytes; at += 4 * blockDim.x)
       *reinterpret_cast<u32*>(lds + at) = emu::kJunk;
     __syncthreads();
   }
-  const u32 id[] = {blockIdx.x * launch.groupStrides[0], blockIdx.y * launch.groupStrides[1],
-                    blockIdx.z * launch.groupStrides[2]};
-  const auto sizeOn = [&](unsigned axis) {
-    return isa::minimum(launch.groupSize[axis], launch.workItems[axis] - id[axis] * launch.groupSize[axis]);
-  };
-  const u32 size[] = {sizeOn(0), sizeOn(1), sizeOn(2)};
+  u32 id[] = {blockIdx.x, blockIdx.y, blockIdx.z};
+  u32 size[] = {kGroupSize[0], kGroupSize[1], kGroupSize[2]};
+#pragma unroll
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (!kQuickOnly) id[axis] *= launch.groupStrides[axis];
+    if (kGroupSize[0] != 0) continue;
+    size[axis] =
+        isa::minimum(launch.groupSize[axis], launch.workItems[axis] - id[axis] * launch.groupSize[axis]);
+  }
   const u32 items = size[0] * size[1] * size[2];
   const u32 wave = __shfl_sync(kWarp, threadIdx.x / 32, 0);  // tells the compiler that it is uniform
-  if (wave * kWaveSize >= items) return false;
+  if (kGroupSize[0] == 0 && wave * kWaveSize >= items) return false;
 
   constexpr emu::EntryLayout kLayout = ENTRY_LAYOUT;
   place = {wave, (items + kWaveSize - 1) / kWaveSize};
@@ -176,7 +149,7 @@ __forceinline__ bool startWave(u32* s, Row (&ids)[3], WavePlace& place) {
 #pragma unroll
   for (Index i = 0; i < kOwnLanes; ++i) {
     u32 own[3] = {wave * kWaveSize + laneOf(i)};
-    s[kExec + i] = __ballot_sync(kWarp, own[0] < items);
+    s[kExec + i] = kGroupSize[0] != 0 && items % kWaveSize == 0 ? ~0U : __ballot_sync(kWarp, own[0] < items);
     kLayout.findIds(own, size, [](u32 a, u32 b) { return a / b; });
     ids[0][i] = own[0];
     ids[1][i] = own[1];

@@ -72,8 +72,6 @@ inline const u32* hiddenRows(const u32* file) {
   return static_cast<const u32*>(__builtin_assume_aligned(hidden(file), 64));
 }
 
-inline Applied<1> product(Applied<1> result) { return result; }
-
 inline u32 laneOf(u64 i) { return i; }
 
 inline bool has(Mask mask, u32 i) { return ((i < 32 ? mask.low : mask.high) & 1U << i % 32) != 0; }
