@@ -36,7 +36,7 @@ class Inputs {
   template <class T>
   T between(T least, T most) {
     if constexpr (std::is_integral_v<T>) {
-      const auto first = static_cast<std::uint64_t>(least);
+      const auto first = static_cast<std::uint64_t>(least);  // NOLINT(bugprone-signed-char-misuse)
       return static_cast<T>(first + upTo(static_cast<std::uint64_t>(most) - first));
     } else {
       const double fraction = static_cast<double>(randomBits() >> 11) * 0x1p-53;

@@ -26,6 +26,8 @@ find_library(GCNKIT_NVRTC NAMES libnvrtc.so.13 libnvrtc.so.12 HINTS ENV CUDA_PAT
 if(GCNKIT_NVRTC)
   add_engine_test(cuda_compiles "GCNKIT_ENGINE=cuda;GCNKIT_CUDA_COMPILE_ONLY=1" ${bin}/gcnkit exec --arch gfx942 --
                   ${matrix} atomic_compaction buffer_out_of_range dpp_row_scan matrix_mfma permute_scatter private_array)
+  add_engine_test(cuda_compiles_cases "GCNKIT_ENGINE=cuda;GCNKIT_CUDA_COMPILE_ONLY=1" ${bin}/gcnkit exec --arch gfx906 --
+                  ${bin}/gcnkit-cases tests/instructions/float_mode.cases:5 tests/instructions/buffers.cases:129)
 endif()
 
 add_executable(gcnkit-card-bench EXCLUDE_FROM_ALL card_bench.cpp)

@@ -298,6 +298,24 @@ s_endpgm)");
   EXPECT_EQ(*other, 10 * 2016);
 }
 
+// The cuda engine starts from what it learned of the last launch, where the other store was the one that ran.
+TEST_P(Compiled, TakesAnotherPathInALaterLaunch) {
+  Rig rig(R"(s_load_dword s6, s[4:5], 0
+s_waitcnt lgkmcnt(0)
+s_cmp_eq_u32 s6, 0
+s_cbranch_scc1 first
+global_atomic_add v1, v0, s[4:5] offset:8
+s_endpgm
+first: global_atomic_add v1, v0, s[4:5] offset:4
+s_endpgm)");
+  for (const u32 path : {0, 0, 1, 0, 1}) {
+    rig.words[0] = path;
+    EXPECT_EQ(runOn(GetParam(), rig, 10'000, 64).engine, GetParam());
+  }
+  EXPECT_EQ(rig.words[1], 3 * 10'000 * 2016);
+  EXPECT_EQ(rig.words[2], 2 * 10'000 * 2016);
+}
+
 TEST_P(Compiled, ReportsTheFirstGroupThatLeavesABuffer) {
   expectSameFault(R"(v_lshl_add_u32 v1, s2, 6, v0
 v_lshlrev_b32 v1, 2, v1

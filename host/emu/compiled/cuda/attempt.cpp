@@ -12,7 +12,6 @@ namespace {
 constexpr u64 kAlignment = 256;
 constexpr u64 kNoAddress = 0xa5a5'5a5a'a5a5'5a00;
 constexpr u32 kProbedGroups = 4;  // along each axis
-// For a quick build, a probe must find every window.
 constexpr u32 kTanksOfThoroughProbe = 16;
 
 u64 roundUp(u64 value, u64 unit) { return (value + unit - 1) / unit * unit; }
@@ -52,10 +51,11 @@ unsigned wavesOfGroup(const Dispatch& dispatch) {
   return (x * y * z - 1) / dispatch.kernel.descriptor.waveSize + 1;
 }
 
-Attempt::Attempt(const Card& card, Dispatch& dispatch, const CudaSource& source, void* module,
+Attempt::Attempt(const Card& card, Dispatch& dispatch, const CudaSource& source,
                  std::vector<Allocation> allocations)
-    : card_(card), dispatch_(dispatch), source_(source), module_(module), windows_(source.windows.size()) {
-  allocations.insert(allocations.end(), {dispatch.kernarg, dispatch.packet, dispatch.queue});
+    : card_(card), dispatch_(dispatch), source_(source), windows_(source.windows.size()) {
+  allocations.insert(allocations.begin(), {dispatch.kernarg, dispatch.packet, dispatch.queue});
+  allocations_ = allocations;
   std::ranges::sort(allocations, {}, &Allocation::address);
   for (const Allocation& allocation : allocations) {
     if (allocation.size != 0 && (mirrors_.empty() || mirrors_.back().address != allocation.address))
@@ -105,37 +105,49 @@ compiled::Report Attempt::launch(void* module, const Shape& shape, const compile
   return report;
 }
 
+Shape Attempt::shape() const {
+  const auto [x, y, z] = dispatch_.groupCounts;
+  const unsigned waves = wavesOfGroup(dispatch_);
+  return {{x, y, z},
+          32 * waves,
+          static_cast<u32>(roundUp(dispatch_.ldsBytes + 1, 16) + waves * source_.stagedBytes)};
+}
+
 // A few groups run for a short while without storing, to learn which allocation each instruction reaches.
-// That is only a guess: an access outside its window is searched for.
-void Attempt::probe(Shape shape, u32 tanks) {
+void Attempt::probe(void* generalModule, bool thorough, std::vector<Guess>& guesses) {
   compiled::CardLaunch values = values_;
   values.seen = seen_;
-  values.tanks = tanks;
+  values.tanks = thorough ? kTanksOfThoroughProbe : 0;
+  Shape few = shape();
   for (unsigned axis = 0; axis < 3; ++axis) {
-    shape.blocks[axis] = std::min(shape.blocks[axis], kProbedGroups);
-    values.groupStrides[axis] = dispatch_.groupCounts[axis] / shape.blocks[axis];
+    few.blocks[axis] = std::min(few.blocks[axis], kProbedGroups);
+    values.groupStrides[axis] = dispatch_.groupCounts[axis] / few.blocks[axis];
   }
   std::vector<compiled::Seen> seen(windows_.size());
   card_.write(seen_, seen.data(), bytesOf(seen));
-  launch(module_, shape, values);
+  launch(generalModule, few, values);
   card_.read(seen.data(), seen_, bytesOf(seen));
+  guesses.resize(seen.size());
   for (std::size_t index = 1; index < seen.size(); ++index) {
     if (seen[index].mirror == 0) continue;
-    compiled::Mirror& mirror = mirrors_.at(seen[index].mirror - 1);
-    windows_[index] = windowOn(mirror, source_.windows[index], windows_[index]);
-    windows_[index].stride = static_cast<i32>(seen[index].stride);
-    mirror.written |= source_.windows[index].writes ? 1 : 0;
+    const auto found =
+        std::ranges::find(allocations_, mirrors_.at(seen[index].mirror - 1).address, &Allocation::address);
+    guesses[index] = {static_cast<std::size_t>(found - allocations_.begin()),
+                      static_cast<i32>(seen[index].stride)};
   }
 }
 
-compiled::Report Attempt::run(void* quickModule) {
-  const auto [x, y, z] = dispatch_.groupCounts;
-  const unsigned waves = wavesOfGroup(dispatch_);
-  const Shape shape{{x, y, z},
-                    32 * waves,
-                    static_cast<u32>(roundUp(dispatch_.ldsBytes + 1, 16) + waves * source_.stagedBytes)};
-  probe(shape, quickModule != nullptr ? kTanksOfThoroughProbe : 0);
-  return launch(quickModule != nullptr ? quickModule : module_, shape, values_);
+compiled::Report Attempt::run(void* module, const std::vector<Guess>& guesses) {
+  for (std::size_t index = 0; index < guesses.size(); ++index) {
+    const auto [allocation, stride] = guesses[index];
+    if (allocation >= allocations_.size() || allocations_[allocation].size == 0) continue;
+    compiled::Mirror& mirror =
+        *std::ranges::lower_bound(mirrors_, allocations_[allocation].address, {}, &compiled::Mirror::address);
+    windows_[index] = windowOn(mirror, source_.windows[index], windows_[index]);
+    windows_[index].stride = stride;
+    mirror.written |= source_.windows[index].writes ? 1 : 0;
+  }
+  return launch(module, shape(), values_);
 }
 
 void Attempt::keepResults() {

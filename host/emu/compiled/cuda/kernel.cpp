@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <future>
 
 #include "emu/compiled/cuda/compiler.h"
 #include "emu/scheduler.h"
+#include "support/text.h"
 #include "target/input_error.h"
 
 namespace gcnkit::emu::cuda {
@@ -17,10 +17,7 @@ using compiled::Stop;
 constexpr int kCapabilityOfH100 = 90;
 constexpr std::size_t kMostDiscoveries = 16;
 
-bool compilesOnly() {
-  const char* value = std::getenv(kCompileOnlyVariable);
-  return value != nullptr && std::string_view(value) == "1";
-}
+bool compilesOnly() { return environmentVariable(kCompileOnlyVariable) == "1"; }
 
 Untranslatable unsupportedAt(u64 address) {
   return Untranslatable("the card cannot run this instruction, or this use of it", address);
@@ -78,9 +75,10 @@ void prepareCard() {
 CardKernel::~CardKernel() {
   try {
     for (const auto& [key, build] : builds_) {
-      if (build.general.value_or(nullptr) == nullptr) continue;
+      void* general = build.general.value_or(nullptr);
+      if (general == nullptr) continue;
       const Card card;
-      card.unload(*build.general);
+      card.unload(general);
       for (const auto& [size, module] : build.quick) card.unload(module);
     }
   } catch (...) {
@@ -118,7 +116,7 @@ void CardKernel::compileMissing(Build& build, const Dispatch& dispatch, const Ca
   if (quick.valid()) build.quick.emplace(size, load(quick.get()));
 }
 
-const CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card) {
+CardKernel::Build& CardKernel::buildFor(const Dispatch& dispatch, const Card* card) {
   // A thread may have all of its 255 registers in a block of up to 256.
   const unsigned threads = std::max(std::bit_ceil(32 * wavesOfGroup(dispatch)), 256U);
   Build& build = builds_[{threads, dispatch.scratchBytes, discoveries_.size()}];
@@ -148,11 +146,17 @@ void CardKernel::discover(const compiled::Report& report) {
 
 LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
   for (;;) {
-    const Build& build = buildFor(dispatch, &card);
-    Attempt attempt(card, dispatch, build.source, build.general.value_or(nullptr),
+    Build& build = buildFor(dispatch, &card);
+    Attempt attempt(card, dispatch, build.source,
                     needsAllMemory_ ? dispatch.memory.live() : likelyAllocations(dispatch));
-    const compiled::Report report = attempt.run(
-        wantsQuick(build, dispatch) ? build.quick.at(sizeOfEveryGroup(dispatch.launch)) : nullptr);
+    // A probe can take as long as the launch. Only a quick module tells if old guesses are wrong.
+    const bool quick = wantsQuick(build, dispatch);
+    const bool probes = !quick || !build.guessesHeld;
+    void* general = build.general.value_or(nullptr);
+    if (probes) attempt.probe(general, quick, build.guesses);
+    const compiled::Report report =
+        attempt.run(quick ? build.quick.at(sizeOfEveryGroup(dispatch.launch)) : general, build.guesses);
+    build.guessesHeld = quick && Stop{report.stop} == Stop::None;
     switch (Stop{report.stop}) {
       case Stop::None:
         attempt.keepResults();
@@ -166,7 +170,7 @@ LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
       case Stop::Error: return explainFault(dispatch, report);
       case Stop::UnknownJump:
       case Stop::UnknownMode: discover(report); break;
-      case Stop::NotQuick: needsSlowWays_ = true; break;
+      case Stop::NotQuick: needsSlowWays_ = probes; break;
       case Stop::Budget: throw Untranslatable("this loop did not end on the card", report.instruction);
       case Stop::Unsupported: throw unsupportedAt(report.instruction);
     }

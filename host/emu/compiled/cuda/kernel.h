@@ -34,9 +34,11 @@ class CardKernel {
     std::optional<void*> general;   // a module, or null if there is no card
     std::map<Extent, void*> quick;  // by the size that all groups have, or zero
     std::optional<Untranslatable> failure;
+    std::vector<Guess> guesses;
+    bool guessesHeld = false;  // for the whole of the last launch
   };
 
-  const Build& buildFor(const Dispatch& dispatch, const Card* card);
+  Build& buildFor(const Dispatch& dispatch, const Card* card);
   void compileMissing(Build& build, const Dispatch& dispatch, const Card* card) const;
   bool wantsQuick(const Build& build, const Dispatch& dispatch) const;
   static Extent sizeOfEveryGroup(const Launch& launch);

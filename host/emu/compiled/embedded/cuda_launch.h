@@ -45,7 +45,7 @@ enum class Stop : u32 {
   Error,        // any other that the interpreter reports
   Budget,
   Unsupported,
-  NotQuick,  // any of the others, or a miss of a window, in a quick build
+  NotQuick,  // a miss of a window, or any of these but Budget, in a quick build
 };
 
 // Whether the wave's group is at fault, and not the engine.

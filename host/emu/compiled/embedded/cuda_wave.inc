@@ -80,7 +80,8 @@ __noinline__ void record(Stop why, u32 instruction, u64 detail) {
 // The caller may go on, with any values: loops end at their next refuelling.
 __forceinline__ void stop(Stop why, u32 instruction, u64 detail = 0) {
   if constexpr (kQuickOnly) {
-    report().stop = static_cast<u32>(Stop::NotQuick);
+    report().stop = static_cast<u32>(why == Stop::Budget ? why : Stop::NotQuick);
+    if (why == Stop::Budget) report().instruction = instruction;
   } else {
     record(why, instruction, detail);
   }
