@@ -76,8 +76,14 @@ class Lowering {
   // These last until the end of the instruction.
   Slot temporaryRows(unsigned count);
   Slot temporaryScalars(unsigned count);
-  // Spreads memory instructions over Wave::sites.
-  unsigned accessSite() const { return setting.site.value_or(instruction.address / 8 % kAccessSites); }
+  // Spreads memory instructions over Wave::sites. Writes have their own, so that none finds the arguments
+  // there.
+  unsigned accessSite(bool writes = false) const {
+    constexpr unsigned kOfWrites = 5;
+    const u64 number = instruction.address / 8;
+    return setting.site.value_or(writes ? number % kOfWrites
+                                        : kOfWrites + number % (kAccessSites - kOfWrites));
+  }
 
   // Appends an action, `void(Wave&)`. It must be trivially copyable: keep() holds anything larger.
   template <class Action>

@@ -335,7 +335,7 @@ TEST_P(Compiled, ReportsALoopThatRunsOffABuffer) {
 again: global_load_dword v2, v1, s[4:5]
 v_add_u32 v1, 256, v1
 s_branch again)",
-                  1, 64, Outcome::BadAddress, "starts 0 bytes past the end");
+                  1, 64, Outcome::BadAddress, "starts just past the end");
 }
 
 TEST_P(Compiled, ReportsAGatherThatEndsPastABuffer) {

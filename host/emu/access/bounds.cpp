@@ -34,7 +34,8 @@ std::string describeNearest(const Wave& wave, u64 address, unsigned bytes) {
   }
   const std::string where =
       address < nearest.address  ? fmt::format("starts {} before", inBytes(nearest.address - address))
-      : address >= nearest.end() ? fmt::format("starts {} past the end of", inBytes(address - nearest.end()))
+      : address == nearest.end() ? "starts just past the end of"
+      : address > nearest.end()  ? fmt::format("starts {} past the end of", inBytes(address - nearest.end()))
       : nearest.holds(address, bytes)
           ? fmt::format("is at byte {} of", address - nearest.address)
           : fmt::format("ends {} past the end of", inBytes(address + bytes - nearest.end()));

@@ -20,6 +20,7 @@ struct ScalarAddress {
     u64 address;
     unsigned bytes;  // those that a buffer's range check leaves
     bool lostCarry;  // the low bits of the parts would have made a difference
+    bool lostBits;   // some part has any
 
     // How many of a load's bytes must be allocated.
     u64 neededIfWidened() const {
@@ -43,7 +44,8 @@ struct ScalarAddress {
     const u64 distance = (immediate & ~low) + (variable & ~low);
     const u64 left = size - isa::minimum(distance, size);
     return {(start & ~low) + distance, buffer ? static_cast<unsigned>(isa::minimum<u64>(bytes, left)) : bytes,
-            (start & low) + (immediate & low) + (variable & low) > low};
+            (start & low) + (immediate & low) + (variable & low) > low,
+            ((start | immediate | variable) & low) != 0};
   }
 };
 

@@ -44,11 +44,20 @@ template <unsigned kSize>
   return {__builtin_reduce_min(lowest), __builtin_reduce_max(highest), Pattern::Scattered};
 }
 
-// The lanes may yet be in several allocations.
-[[gnu::noinline]] void checkEachLane(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses) {
+bool findAllocation(Wave& wave, const Transfer& transfer, u64 address, u64 bytes) {
+  if (!isAllocated(wave, transfer.site, address, bytes)) return false;
+  if (wave.checks != nullptr && transfer.direction != isa::Direction::Load)
+    checks::onNewWrite(wave, transfer, address);
+  return true;
+}
+
+// For an access outside the allocation that its site knows. The lanes may yet be in several.
+[[gnu::noinline]] void checkAfresh(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
+                                   u64 first, u64 span) {
+  if (findAllocation(wave, transfer, first, span)) return;
   forEachLane(addresses.lanes, [&](unsigned lane) {
     const u64 address = addresses.base + addresses.offsets[lane];
-    if (!isAllocated(wave, transfer.site, address, transfer.bytes))
+    if (!findAllocation(wave, transfer, address, transfer.bytes))
       failOutOfBounds(wave, *transfer.instruction, lane, address, transfer.bytes);
   });
 }
@@ -66,8 +75,8 @@ template <unsigned kSize>
                                                 const LaneAddresses& addresses, Extent extent) {
   const u64 first = addresses.base + extent.lowest;
   const u64 span = u64{extent.highest - extent.lowest} + transfer.bytes;
-  if (!isAllocated(wave, transfer.site, first, span)) [[unlikely]]
-    checkEachLane(wave, transfer, addresses);
+  if (!holds(wave.sites[transfer.site], first, span)) [[unlikely]]
+    checkAfresh(wave, transfer, addresses, first, span);
   if (extent.pattern == Pattern::Contiguous) prefetchAhead(wave.sites[transfer.site], first, span);
   if (wave.observesGlobal) [[unlikely]]
     checks::onGlobal(wave, transfer, addresses);
@@ -145,6 +154,7 @@ void Transfer::toFlat(Wave& wave, const u32* addresses, i64 immediate, Generatio
   // The aperture is chosen before the immediate is added.
   forEachHighDword(wave, addresses + kRow, wave.mask(mask), [&](u64 high, u64 lanes) {
     if (high == kSharedAperture) {
+      if (generation == Generation::Gfx8 && wave.checks != nullptr) checks::onFlatLds(wave, *this);
       toLds(wave, addresses, immediate, lanes);
     } else if (high == kPrivateAperture) {
       toScratch(wave, flatScratchBase(wave, *instruction, generation), addresses, immediate, lanes);

@@ -15,6 +15,12 @@ void onScratch(Wave& wave, const Transfer& transfer, const LaneAddresses& addres
 // The load may run past the end of its allocation.
 void onScalarLoad(Wave& wave, const isa::Instruction& instruction, Slot result, u64 address, unsigned bytes,
                   const AccessSite& allocation);
+// The address is what is left of it.
+void onMisalignedScalar(const Wave& wave, const isa::Instruction& instruction, u64 address);
+// When a store or an atomic has had to look its allocation up.
+void onNewWrite(Wave& wave, const Transfer& transfer, u64 address);
+// On gfx8, before a flat access with a lane in LDS.
+void onFlatLds(const Wave& wave, const Transfer& transfer);
 // Before a buffer instruction uses these four words.
 void onResource(Wave& wave, const isa::Instruction& instruction, const u32* words);
 

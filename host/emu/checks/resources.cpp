@@ -19,12 +19,13 @@ struct FixedBits {
   const char* defect;
 };
 constexpr FixedBits kFixedBits[] = {
+    {Generation::Gfx8, 0x20000000, 0, "its memory type, bits 27 to 29, is past the four that exist"},
     {Generation::Gfx9, 0x37000000, 0, "it sets reserved bits"},
     {Generation::Gfx10, 0x01000000, 0x01000000, "its resource level, bit 24, must be 1"},
     {Generation::Gfx11, 0x0c000000, 0, "it sets reserved bits"},
 };
 
-const char* defectOf(const BufferResource& buffer, u32 last, Generation generation) {
+const char* defectOfLast(const BufferResource& buffer, u32 last, Generation generation) {
   if (!buffer.bound) return "its format is 0, so loads return zero and stores are dropped";
   if (buffer.check == BufferResource::Check::IndexAndStride && buffer.stride == 0)
     return "it checks offsets against a stride of 0, so loads return zero and stores are dropped";
@@ -34,20 +35,31 @@ const char* defectOf(const BufferResource& buffer, u32 last, Generation generati
   return nullptr;
 }
 
+std::optional<Diagnostic> findDefect(const BufferResource& buffer, const u32* words, const Target& target) {
+  if (const char* defect = defectOfLast(buffer, words[3], target.generation)) {
+    return Diagnostic{.message = fmt::format("the resource's last dword, {:#010x}, is wrong for {}: {}",
+                                             words[3], target.name, defect),
+                      .fix = fmt::format("for a raw buffer, use {:#010x}", target.rawBufferWord3)};
+  }
+  if (target.generation < Generation::Gfx11 || words[1] >> 30 != 2) return std::nullopt;
+  return Diagnostic{
+      .message = fmt::format(
+          "the resource's second dword is wrong for {}: its swizzle field has the reserved value 2",
+          target.name),
+      .fix = "swizzle in dwords with bit 30, where older targets have bit 31"};
+}
+
 [[gnu::noinline]] void checkResource(Wave& wave, const isa::Instruction& instruction, const u32* words,
                                      u64 key) {
   const Target& target = wave.group->dispatch().target;
   const BufferResource buffer(words, target.generation, false);
-  const char* defect = defectOf(buffer, words[3], target.generation);
-  if (defect == nullptr) wave.checks->goodResource = key;
   // An empty buffer is a way to turn accesses off. Another type stops the launch.
-  if (defect == nullptr || buffer.records == 0 || buffer.type != 0 || !wave.checks->group.launch.enabled)
-    return;
-  report(wave, instruction, "resource", [&] {
-    return Diagnostic{.message = fmt::format("the resource's last dword, {:#010x}, is wrong for {}: {}",
-                                             words[3], target.name, defect),
-                      .fix = fmt::format("for a raw buffer, use {:#010x}", target.rawBufferWord3)};
-  });
+  if (buffer.records == 0 || buffer.type != 0 || !wave.checks->group.launch.enabled) return;
+  if (const std::optional<Diagnostic> defect = findDefect(buffer, words, target)) {
+    report(wave, instruction, "resource", [&] { return *defect; });
+  } else {
+    wave.checks->goodResource = key;
+  }
 }
 
 }  // namespace

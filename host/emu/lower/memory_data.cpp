@@ -114,7 +114,7 @@ Transfer makeTransfer(Lowering& lowering, const MemoryAccess& access, Slot data)
                     .data = data,
                     .second = static_cast<Slot>(data + (compares ? access.dwords() * kRow : 0)),
                     .bytes = access.bytes,
-                    .site = static_cast<u8>(lowering.accessSite()),
+                    .site = static_cast<u8>(lowering.accessSite(access.direction != Direction::Load)),
                     .direction = access.direction};
   if (atomic) setFlushing(lowering, access, transfer);
   return transfer;

@@ -19,12 +19,19 @@ struct CheckedAddress {
 
   Range find(const Wave& wave) const {
     const Range range = rule.find(wave.file);
-    if (range.lostCarry) [[unlikely]] {
+    if (range.lostBits) [[unlikely]]
+      reportLostBits(wave, range);
+    return range;
+  }
+
+  [[gnu::noinline]] void reportLostBits(const Wave& wave, Range range) const {
+    if (range.lostCarry) {
       warn(wave, *instruction, "alignment",
            "each part of this address loses its low bits before they are added, as the manuals say; clang "
            "assumes that only the sum does");
+    } else if (wave.checks != nullptr) {
+      checks::onMisalignedScalar(wave, *instruction, range.address);
     }
-    return range;
   }
 
   // Only a load may run on to the boundary.

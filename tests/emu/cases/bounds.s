@@ -163,3 +163,60 @@ v_movreld_b32 v100, v0 ; error: registers "at most 11"
 start
 s_mov_b32 m0, 250
 v_movreld_b32 v100, v0 ; warning: registers
+
+; case: a resource for RDNA on gfx803
+; targets: gfx803
+start
+resource 4096, 0x31014000
+buffer_load_dword v5, v99, s[8:11], s12 offen ; error: resource "memory type" "use 0x00020000"
+
+; case: an uncached resource on gfx803
+; targets: gfx803
+start
+resource 4096, 0x1100f000
+buffer_load_dword v5, v99, s[8:11], s12 offen
+
+; case: the swizzle bit of older targets
+; targets: gfx1100 gfx1201
+start
+resource 4096
+s_bitset1_b32 s9, 31
+buffer_load_dword v5, v99, s[8:11], s12 offen ; error: resource "reserved value 2"
+s_xor_b32 s9, s9, 0xc0000000
+buffer_load_dword v5, v99, s[8:11], s12 offen
+
+; case: a store into the arguments, after loads from them
+start
+s_add_u32 s20, s0, 24
+s_addc_u32 s21, s1, 0
+v_mov_b32 v4, s20
+v_mov_b32 v5, s21
+.rept 16
+  flat_load_dword v6, v[4:5]
+.endr
+flat_store_dword v[4:5], v0 ; error: argument-store "byte 24 of the kernel's arguments" "(2 times)"
+flat_atomic_add v[4:5], v0 ; error: argument-store
+
+; case: a misaligned scalar load
+start
+s_add_u32 s20, s89, 2
+s_load_dword s21, s[90:91], s20 ; warning: scalar-alignment "drops its low bits"
+s_load_dword s21, s[0:1], s20 ; error: scalar-alignment
+s_lshl_b32 s20, s20, 2
+s_load_dword s21, s[0:1], s20
+
+; case: a flat load that reaches LDS with a wait for vmcnt only
+; targets: gfx803
+start
+ds_write_b32 v99, v0
+v_mov_b32 v4, v99
+v_mov_b32 v5, 0x10000
+flat_load_dword v6, v[4:5] ; error: wait "reaches LDS"
+s_waitcnt vmcnt(0)
+out v6 ; note: "read here"
+flat_load_dword v6, v[4:5]
+s_waitcnt vmcnt(0) lgkmcnt(0)
+out v6
+flat_load_dword v6, v[100:101]
+s_waitcnt vmcnt(0)
+out v6

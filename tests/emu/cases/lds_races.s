@@ -467,3 +467,34 @@ s_waitcnt vmcnt(1)
 barrier
 ds_read_b32 v5, v4
 ds_read_b32 v5, v4 offset:1024 ; error: lds-barrier "s_waitcnt vmcnt(0)"
+
+; case: only a later group skips the barrier
+; options: groups=4
+start
+v_xor_b32 v4, 4 * WAVE, v99
+ds_write_b32 v99, v0 ; note: "writes it here"
+wait_lds
+s_cmp_eq_u32 s88, 3
+s_cbranch_scc1 1f
+barrier
+1: ds_read_b32 v5, v4 ; error: lds-race "(1 times)"
+
+; case: only a later group leaves its store in flight
+; options: groups=4
+start
+v_xor_b32 v4, 4 * WAVE, v99
+ds_write_b32 v99, v0 ; note: "writes it here"
+s_cmp_eq_u32 s88, 3
+s_cbranch_scc1 1f
+wait_lds
+1: bare_barrier ; note: "in flight at this barrier"
+ds_read_b32 v5, v4 ; error: lds-barrier "(1 times)"
+
+; case: waves at different barriers, of which one goes on to store
+start
+only_in_wave 0, 1f
+barrier
+ds_read_b32 v5, v99 offset:4 * WAVE ; note: "reads it here"
+s_endpgm
+1: barrier
+ds_write_b32 v99, v0 ; error: lds-race

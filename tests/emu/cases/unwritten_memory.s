@@ -180,3 +180,62 @@ s_cbranch_vccnz 1b
 ds_read_u16 v5, v99 offset:2
 wait_lds
 out v5 ; error: unwritten
+
+; case: the value that LDS starts with is stored on purpose
+start
+v_mov_b32 v4, 0x7fdead7f
+ds_write_b32 v99, v4
+ds_write_b16 v99, v4 offset:1024
+ds_read_b32 v5, v99
+ds_read_u16 v6, v99 offset:1024
+out v5
+out v6
+
+; case: half of a dword of LDS is written
+start
+ds_write_b16 v99, v0 offset:2
+ds_read_u16 v5, v99 offset:2
+out v5
+ds_read_b32 v5, v99 ; note: "LDS address 0x0"
+out v5 ; error: unwritten
+
+; case: the high half of a dword of LDS is not
+start
+ds_write_b16 v99, v0
+ds_read_u16 v5, v99 offset:2 ; note: "LDS address 0x2"
+out v5 ; error: unwritten
+
+; case: a misaligned load takes one unwritten byte of LDS
+; targets: gfx900..gfx1201
+; options: waves=1
+start
+ds_write_b32 v99, v0
+ds_read_b32 v5, v99 offset:1 ; note: "loaded here"
+out v5 ; error: unwritten "in lane"
+
+; case: an unwritten load from LDS overwrites its address
+start
+v_or_b32 v5, 0x400, v99
+ds_read_b32 v5, v5 ; note: "LDS address 0x400"
+out v5 ; error: unwritten
+
+; case: only a later group reads LDS that nothing wrote
+; options: groups=4
+start
+ds_write_b32 v99, v0
+barrier
+s_lshr_b32 s20, s88, 1
+s_and_b32 s20, s20, s88
+s_lshl_b32 s20, s20, 10
+v_or_b32 v4, s20, v99
+ds_read_b32 v5, v4 ; note: "loaded here"
+out v5 ; error: unwritten "(2 times)"
+
+; case: one byte of a dword of scratch is written
+.amdhsa_private_segment_fixed_size 16
+start_with_scratch
+private store_byte, v0, 5
+private load_ubyte, v5, 5
+out v5
+private load_ubyte, v5, 4 ; note: "scratch address 0x4"
+out v5 ; error: unwritten

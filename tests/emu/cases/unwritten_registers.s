@@ -350,3 +350,12 @@ s_branch 1f
 v_mov_b32 v5, v6
 s_branch 2f
 2: out v5 ; error: unwritten
+
+; case: op_sel picks the written half of an SGPR
+; targets: gfx1100 gfx1201
+start
+v_mov_b16 v5.l, 1
+v_readfirstlane_b32 s20, v5
+v_mov_b32 v6, 0
+v_add_f16_e64 v6.h, s20, 0 op_sel:[0,0,1]
+out v6

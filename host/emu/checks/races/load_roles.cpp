@@ -7,6 +7,7 @@
 
 #include "check/graph.h"
 #include "check/register_set.h"
+#include "check/waits/counters.h"
 
 namespace gcnkit::emu::checks {
 namespace {
@@ -212,7 +213,35 @@ class Walk {
   std::set<std::pair<const Node*, int>> visited_;
 };
 
-LoadRole roleOf(const check::Graph& graph, u64 address) {
+u64 findEarlyUse(const check::Graph& graph, const Target& target, const Node& load) {
+  const check::Counters counters(target);
+  RegisterSet result;
+  for (const Access& write : load.effects().writes) result.add(write);
+  const auto meetsResult = [&](const Access& access) { return result.meets(access); };
+  std::set<u32> seen;
+  for (std::vector<const Node*> ahead{&load}; !ahead.empty();) {
+    const Node* last = ahead.back();
+    ahead.pop_back();
+    const auto reach = [&](const Node& node) {
+      if (counters.useBy(*node.decoded).wait[check::Counter::Lds] != 0 &&
+          std::ranges::none_of(node.effects().writes, meetsResult))
+        ahead.push_back(&node);
+      return std::ranges::any_of(node.effects().reads, meetsResult);
+    };
+    const check::Block& block = graph.blocks()[last->block];
+    if (last != &block.nodes.back()) {
+      if (reach(last[1])) return last[1].address;
+      continue;
+    }
+    for (const u32 successor : block.successors) {
+      const Node& first = graph.blocks()[successor].nodes.front();
+      if (seen.insert(successor).second && reach(first)) return first.address;
+    }
+  }
+  return 0;
+}
+
+LoadRole roleOf(const check::Graph& graph, const Target& target, u64 address) {
   const auto load = std::ranges::find(graph.nodes(), address, &Node::address);
   if (load == graph.nodes().end()) return {};
   Walk walk(graph, *load);
@@ -220,6 +249,7 @@ LoadRole roleOf(const check::Graph& graph, u64 address) {
   // Compilers peel off a loop's first round.
   for (const Node* next : walk.decidedLoads)
     walk.role.polling = std::max(walk.role.polling, Walk(graph, *next).polling());
+  if (load->effects().pipe == isa::Pipe::Flat) walk.role.earlyUse = findEarlyUse(graph, target, *load);
   return walk.role;
 }
 
@@ -232,7 +262,7 @@ LoadRole LoadRoles::of(u64 address) {
   const std::lock_guard guard(lock_);
   if (!graph_) graph_ = std::make_unique<check::Graph>(object_, kernel_);
   const auto [entry, added] = known_.try_emplace(address);
-  if (added) entry->second = roleOf(*graph_, address);
+  if (added) entry->second = roleOf(*graph_, *object_.targetId().target, address);
   return entry->second;
 }
 

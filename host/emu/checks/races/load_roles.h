@@ -22,6 +22,7 @@ struct LoadRole {
 
   Polling polling = Polling::Never;
   bool steersAtomic = false;  // its value is an atomic's data, or decides whether one happens
+  u64 earlyUse = 0;  // the address of an instruction that reads its value with no wait for LDS between
 
   bool polls(bool uniform) const { return polling >= (uniform ? Polling::IfUniform : Polling::Always); }
 };

@@ -152,6 +152,14 @@ class Describer {
     return reads.size() > 1 && reads[0].first == reads[1].first;
   }
 
+  // Only a vector register is printed with the half that op_sel picks.
+  bool picksHalfOfScalar() const {
+    return instruction_.findModifier("op_sel") != nullptr &&
+           std::ranges::any_of(effects_.reads, [](const Access& read) {
+             return read.isScalar() && read.purpose == Purpose::Source;
+           });
+  }
+
   Spread spread() const {
     if (definition_ == nullptr) {
       const bool computes =
@@ -160,6 +168,7 @@ class Describer {
     }
     if (!plain_ || repeatsSource() || startsWith({"v_cmp_f_", "v_cmp_t_", "v_cmp_tru_"}))
       return Spread::Probed;
+    if (picksHalfOfScalar()) return Spread::Probed;
     if (startsWith({"v_cmp", "s_cmp"})) return Spread::Whole;
     if (startsWith({"s_", "v_s_", "v_cndmask", "v_pack"})) return Spread::Probed;
     if (anySource([](isa::ValueType type) { return type.number == isa::Number::Float; }))
