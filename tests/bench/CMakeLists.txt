@@ -21,7 +21,7 @@ function(add_code_object name target sources)
 endfunction()
 
 # The goals are stated against bench_native. bench_tuned shows what the CPU can do with the chains and gathers.
-add_library(bench_native OBJECT EXCLUDE_FROM_ALL kernels/elementwise.c kernels/reduction.c kernels/sgemm.c)
+add_library(bench_native OBJECT EXCLUDE_FROM_ALL kernels/checked.c kernels/elementwise.c kernels/reduction.c kernels/sgemm.c)
 add_library(bench_tuned OBJECT EXCLUDE_FROM_ALL kernels/elementwise.c)
 foreach(library bench_native bench_tuned)
   # Halves are rounded at each step, as on the GPU.
@@ -43,11 +43,13 @@ target_link_libraries(gcnkit-bench PRIVATE bench_native bench_tuned gcnkit_harne
 # A run path to OpenBLAS's folder is harmless, but one to ROCm's would bypass the emulator.
 set_target_properties(gcnkit-bench PROPERTIES SKIP_BUILD_RPATH ON)
 
-set(workloads elementwise.c reduction.c sgemm.c matrix_gemm.c)
+set(workloads checked.c elementwise.c reduction.c sgemm.c matrix_gemm.c)
 add_code_object(gfx906-wave64 gfx906 "${workloads}")
 add_code_object(gfx942-wave64 gfx942 "${workloads}")
 add_code_object(gfx1100-wave32 gfx1100 "${workloads}")
 add_code_object(gfx1100-wave64 gfx1100 "${workloads}" -mwavefrontsize64)
+add_code_object(gfx942-wave64-O0 gfx942 checked.c -O0)
+add_code_object(gfx1100-wave32-O0 gfx1100 checked.c -O0)
 add_code_object(tiny gfx942 tiny.c)
 
 file(GLOB lists CONFIGURE_DEPENDS sweep/*.inc)

@@ -22,7 +22,9 @@ constexpr double kChecksGoal = 1.5;
 constexpr double kSpeedUpGoal = 1.8;
 constexpr double kExtraMegabytesGoal = 100;
 
-std::string nameOf(const Build& build) { return fmt::format("{}-wave{}", build.target, build.waveSize); }
+std::string nameOf(const Build& build) {
+  return fmt::format("{}-wave{}{}", build.target, build.waveSize, build.optimised ? "" : "-O0");
+}
 
 // A workload with its buffers on both sides. It has run once on each, with the same result.
 class Pair {
@@ -190,6 +192,9 @@ void addComparisons() {
 
 void addChecks() {
   for (const Workload& workload : allWorkloads()) {
+    for (const Build& build : workload.builds) add("checks", kPairs, measureChecks, workload, build);
+  }
+  for (const Workload& workload : checkedWorkloads()) {
     for (const Build& build : workload.builds) add("checks", kPairs, measureChecks, workload, build);
   }
   for (const Workload& workload : allWorkloads()) {

@@ -10,6 +10,7 @@ namespace gcnkit::bench {
 
 extern "C" NativeFunction magic_division, integer_chain, fma_chain, gathers, f16_chain, f64_chain, atomics,
     dpp_reduction, tiled_sgemm;
+extern "C" NativeFunction divergent_loop, lds_reduction, lds_transpose, lds_lookups, lds_sort;
 extern "C" NativeFunction integer_chain_tuned, fma_chain_tuned, gathers_tuned, f16_chain_tuned,
     f64_chain_tuned;
 
@@ -85,7 +86,28 @@ Workload matrixGemm(const char* kernel, Build build, std::optional<double> goal)
           .nativeB = randomInput<float, smallInteger, 2>(kElements)};
 }
 
+Workload checked(const char* kernel, NativeFunction* native, unsigned groups, unsigned itemsOfGroup = 256) {
+  constexpr unsigned kTable = 256;
+  const std::uint32_t n = groups * itemsOfGroup;
+  return {.kernel = kernel,
+          .native = native,
+          .builds = {{"gfx942", 64}, {"gfx1100", 32}, {"gfx942", 64, false}, {"gfx1100", 32, false}},
+          .n = n,
+          .groups = groups,
+          .outputBytes = n * 4,
+          .a = randomInput<std::uint32_t, anyWord, 1>(n),
+          .b = randomInput<std::uint32_t, anyWord, 2>(kTable)};
+}
+
 }  // namespace
+
+const std::vector<Workload>& checkedWorkloads() {
+  static const std::vector<Workload> workloads = {
+      checked("divergent_loop", divergent_loop, 512), checked("lds_reduction", lds_reduction, 2048),
+      checked("lds_transpose", lds_transpose, 1024, 32 * 32), checked("lds_lookups", lds_lookups, 256),
+      checked("lds_sort", lds_sort, 256)};
+  return workloads;
+}
 
 const std::vector<Workload>& allWorkloads() {
   const auto words = randomInput<std::uint32_t, anyWord, 1>;

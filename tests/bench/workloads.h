@@ -14,6 +14,7 @@ namespace gcnkit::bench {
 struct Build {
   std::string_view target;
   unsigned waveSize;
+  bool optimised = true;
 };
 
 struct Input {
@@ -42,5 +43,7 @@ struct Workload {
 };
 
 const std::vector<Workload>& allWorkloads();
+// More, for the cost of the run-time checks alone.
+const std::vector<Workload>& checkedWorkloads();
 
 }  // namespace gcnkit::bench

@@ -498,3 +498,14 @@ ds_read_b32 v5, v99 offset:4 * WAVE ; note: "reads it here"
 s_endpgm
 1: barrier
 ds_write_b32 v99, v0 ; error: lds-race
+
+; case: both waves add one without an atomic, and so store the same sum
+start
+v_mov_b32 v4, 0
+only_in_wave 0, 1f
+ds_write_b32 v4, v4
+1: barrier
+ds_read_b32 v5, v4 ; note: "reads it here"
+wait_lds
+v_or_b32 v5, 1, v5
+ds_write_b32 v4, v5 ; error: lds-race ; warning: lds-same-value

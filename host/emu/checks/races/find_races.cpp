@@ -88,12 +88,8 @@ ByteSet variedBytes(const Epoch& epoch, const ByteSet& contested) {
 
 class Search {
  public:
-  Search(const Epoch& epoch, const WaveBytes& waves, const ByteSet& contested, LoadRoles& roles)
-      : epoch_(epoch),
-        waves_(waves),
-        contested_(contested),
-        roles_(roles),
-        footprints_(footprintsOf(epoch)) {}
+  Search(const Epoch& epoch, const ByteSet& contested, LoadRoles& roles)
+      : epoch_(epoch), contested_(contested), roles_(roles), footprints_(footprintsOf(epoch)) {}
 
   Verdict run() && {
     std::vector<const Footprint*> suspects;
@@ -147,11 +143,25 @@ class Search {
     if (found_.emplace(race.reported.instruction, race.sameValue).second) verdict_.races.push_back(race);
   }
 
-  // A byte is safe if it only ever gets one value, which a wave that reads it has also stored itself.
+  // What the wave has stored by the time of the access, which may be a store itself.
+  const ByteSet& storedBy(const Footprint& access) {
+    if (access.actor.direction == Direction::Store) return access.bytes;
+    const auto [entry, added] = storedBefore_.try_emplace(&access);
+    if (!added) return entry->second;
+    for (const Footprint& earlier : footprints_) {
+      const Actor& actor = earlier.actor;
+      if (actor.wave == access.actor.wave && actor.direction == Direction::Store &&
+          actor.time < access.actor.time)
+        entry->second.add(earlier.bytes);
+    }
+    return entry->second;
+  }
+
+  // A byte is safe if it only ever gets one value, which a wave that reads it has first stored itself.
   std::optional<u32> firstHarmed(const Footprint& writer, const Footprint& other) {
     if (writer.actor.direction == Direction::Atomic || other.actor.direction == Direction::Atomic)
       return writer.bytes.firstShared(other.bytes);
-    const ByteSet& own = waves_[other.actor.wave][Direction::Store];
+    const ByteSet& own = storedBy(other);
     for (u32 word = writer.bytes.firstWord(); word < writer.bytes.endWord(); ++word) {
       const u64 shared = writer.bytes.word(word) & other.bytes.word(word);
       u64 harmed = shared & ~own.word(word);
@@ -165,12 +175,12 @@ class Search {
   }
 
   const Epoch& epoch_;
-  const WaveBytes& waves_;
   const ByteSet& contested_;
   LoadRoles& roles_;
   std::vector<Footprint> footprints_;
   std::optional<FlagOrder> order_;
   std::optional<ByteSet> varied_;
+  std::map<const Footprint*, ByteSet> storedBefore_;
   std::set<std::pair<const isa::Instruction*, bool>> found_;
   Verdict verdict_;
 };
@@ -191,7 +201,7 @@ Verdict findRaces(const Epoch& epoch, Zones zones, u64 contestedZones, LoadRoles
   }
   const ByteSet contested = contestedBytes(waves);
   if (contested.endWord() == 0) return {};
-  return Search(epoch, waves, contested, roles).run();
+  return Search(epoch, contested, roles).run();
 }
 
 }  // namespace gcnkit::emu::checks
