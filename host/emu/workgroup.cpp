@@ -22,7 +22,7 @@ constexpr unsigned kGangBytes = 65536;
 constexpr unsigned kLargestGang = 16;
 
 // Native code reads this much at once, from any address in LDS.
-constexpr unsigned kLdsPadding = 128;
+constexpr unsigned kLdsPadding = 64;
 
 struct WaveStorage {
   Wave wave;

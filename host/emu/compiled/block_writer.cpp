@@ -72,8 +72,7 @@ void BlockWriter::add(const Operation& operation, const LoweredInstruction& at) 
     return lanes != nullptr ? addLanes(*lanes, *function, at) : addScalar(scalar->operands, *function);
   }
   if (const auto* broadcast = std::get_if<op::Broadcast>(&operation.what)) return addBroadcast(*broadcast);
-  const auto* access = std::get_if<op::LdsAccess>(&operation.what);
-  if (access != nullptr && addEarlyLoad(*access, operation)) return;
+  if (loadsEarly(operation)) return addEarlyLoad(std::get<op::LdsAccess>(operation.what), operation);
   closeLoop();
   useFloatMode(lanes != nullptr ? lanes->mode : HostFloatMode{}, at);
   text_ += other(operation, at);
@@ -138,10 +137,7 @@ void BlockWriter::addScalar(const ScalarOperands& operands, const isa::Definitio
   }
 }
 
-bool BlockWriter::addEarlyLoad(const op::LdsAccess& access, const Operation& operation) {
-  const auto address = rows_.find(access.offsets);
-  if (!loadsEarly(access)) return false;
-  if (loopIsFull() || (address != rows_.end() && address->second.lastWrite)) closeLoop();
+void BlockWriter::addEarlyLoad(const op::LdsAccess& access, const Operation& operation) {
   needScalars(access.transfer.mask, waveSize_ / 32);
   const std::string mask = hasAllLanes(access.transfer.mask) ? "" : maskOf(access.transfer.mask);
   const EarlyLoad load = loadEarly(access, operation, mask);
@@ -149,7 +145,6 @@ bool BlockWriter::addEarlyLoad(const op::LdsAccess& access, const Operation& ope
   text_ += load.before;
   for (Slot row = access.transfer.data; const std::string& dword : load.dwords)
     assign(std::exchange(row, row + kRow), dword, mask);
-  return true;
 }
 
 void BlockWriter::addBroadcast(const op::Broadcast& broadcast) {

@@ -14,6 +14,13 @@ namespace gcnkit::emu {
 // values. Scalar operations among them go before the loop. An engine writes the other operations.
 class BlockWriter {
  public:
+  // An engine may take an LDS load into the open loop, by text that goes before the loop and an expression
+  // for each dword. That loop must not have written the address.
+  struct EarlyLoad {
+    std::string before;
+    std::vector<std::string> dwords;
+  };
+
   // The headers of the functions that blocks call are added to `source`.
   BlockWriter(Source& source, unsigned waveSize) : source_(source), waveSize_(waveSize) {}
   BlockWriter(const BlockWriter&) = delete;
@@ -40,18 +47,10 @@ class BlockWriter {
   // All earlier operations have taken effect.
   virtual std::string other(const Operation& operation, const LoweredInstruction& at) = 0;
 
-  // An engine may take a load into the open loop, by text that goes before the loop and an expression for
-  // each dword. That loop has written neither the address nor the mask.
-  struct EarlyLoad {
-    std::string before;
-    std::vector<std::string> dwords;
-  };
-  virtual bool loadsEarly(const op::LdsAccess&) const { return false; }
+  virtual bool loadsEarly(const Operation&) const { return false; }
   virtual EarlyLoad loadEarly(const op::LdsAccess&, const Operation&, const std::string& /*mask*/) {
     return {};
   }
-  // Whether the open loop has no room for another of those.
-  virtual bool loopIsFull() const { return false; }
   virtual void loopClosed() {}
 
   std::string scalarDword(Scalar value, unsigned dword = 0) const;
@@ -76,7 +75,7 @@ class BlockWriter {
   void add(const Operation& operation, const LoweredInstruction& at);
   void addLanes(const op::Lanes& lanes, const isa::Definition& function, const LoweredInstruction& at);
   void addScalar(const ScalarOperands& operands, const isa::Definition& function);
-  bool addEarlyLoad(const op::LdsAccess& access, const Operation& operation);
+  void addEarlyLoad(const op::LdsAccess& access, const Operation& operation);
   void addBroadcast(const op::Broadcast& broadcast);
   std::string argument(const isa::Definition& function, unsigned index, LaneArgument from,
                        const std::string& mask);

@@ -55,7 +55,7 @@ void Engines::compileNatively(Dispatch& dispatch, double work, double waves) {
         *builds_.emplace_back(std::make_unique<native::NativeKernel>(dispatch.module, dispatch.kernel));
     length_ = build.instructions();
     const bool tunes = worthTuning() || environmentVariable(kAlwaysTuneVariable) == "1";
-    build.install(tunes ? native::Effort::Tuned : native::Effort::Plain);
+    build.install(tunes ? native::Effort::Tuned : native::Effort::Plain, dispatch);
     stage_ = tunes ? Stage::Final : Stage::Plain;
   } catch (const Untranslatable& why) {
     if (stage_.exchange(Stage::Final) == Stage::Interpreted) noteFallback(dispatch, Engine::Native, why);

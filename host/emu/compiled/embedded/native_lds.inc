@@ -26,6 +26,32 @@ template <bool kStores, unsigned kBytes>
   }
 }
 
+// Whether each chunk has one address, the same distance past that of the chunk before, with this much room.
+inline bool areBroadcasts(Wave* wave, const u32* addresses, u64 bytes) {
+  const u32 step = addresses[16] - addresses[0];
+  Chunk differences = 0;
+#pragma unroll
+  for (unsigned chunk = 0; chunk < kChunks; ++chunk)
+    differences |= chunksOf(addresses)[chunk] ^ (addresses[0] + chunk * step);
+  return isZero(differences) && addresses[0] + (kChunks - 1) * u64{step} + bytes <= ldsBytesOf(wave);
+}
+
+// A loop reads such addresses straight from LDS.
+struct Broadcasts {
+  const char* first;
+  u64 step;
+
+  Broadcasts(Wave* wave, const u32* addresses)
+      : first(ldsOf(wave) + addresses[0]), step(addresses[16] - addresses[0]) {
+    fieldOf<bool>(wave, kReadLdsOffset) = true;
+  }
+  u32 at(Index lane, u32 offset) const {
+    u32 value;
+    __builtin_memcpy(&value, first + lane / 16 * step + offset, sizeof value);
+    return value;
+  }
+};
+
 using StagedRow = u32[kWaveSize];
 
 struct StagedLoad {
@@ -35,12 +61,15 @@ struct StagedLoad {
   u32 registers;
 };
 
-struct StagedLoads {
-  const StagedLoad *first, *last;
+// The loads from one address register.
+struct StagedRun {
+  const StagedLoad* loads;
+  u16 count;
+  u16 addresses;
   u32 highestImmediate;
 
-  const StagedLoad* begin() const { return first; }
-  const StagedLoad* end() const { return last; }
+  const StagedLoad* begin() const { return loads; }
+  const StagedLoad* end() const { return loads + count; }
 };
 
 inline void copyRow(u32* to, const u32* from) { __builtin_memcpy(to, from, sizeof(u32) * kWaveSize); }
@@ -58,109 +87,77 @@ inline void copyRow(u32* to, const u32* from) { __builtin_memcpy(to, from, sizeo
   }
 }
 
-// Calls fill(chunk, place, values) for each load and chunk. `place` is the address in the chunk's first lane.
-// With kAlike it is called for one chunk, and the rest copy that.
-template <unsigned kDwords, bool kAlike = false>
-inline void stageChunks(StagedRow* staged, const char* lds, const u32* addresses, const StagedLoads& loads,
-                        auto fill) {
-  const char* places[kChunks];
-#pragma unroll
-  for (unsigned chunk = 0; chunk < kChunks; ++chunk) places[chunk] = lds + addresses[16 * chunk];
-#pragma nounroll
-  for (const StagedLoad load : loads) {
-    Chunk values[kDwords];
-#pragma unroll
-    for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
-      if (!kAlike || chunk == 0) fill(chunk, places[chunk] + load.immediate, values);
-#pragma unroll
-      for (unsigned dword = 0; dword < kDwords; ++dword)
-        chunksOf(staged[load.row + dword])[chunk] = values[dword];
-    }
+// The dword at each offset, or the one kDword further on.
+template <unsigned kDword, u32 kEnd, u32... kOffsets>
+inline Chunk pick(const char* place) {
+  constexpr bool kIsSpread = kEnd > 512 || ((kOffsets % 4 != 0) || ...);
+  if constexpr (kIsSpread || kEnd <= 16) {
+    typedef u32 Dword __attribute__((aligned(1), may_alias));
+    return Chunk{reinterpret_cast<const Dword*>(place + kOffsets)[kDword]...};
+  } else {
+    // LDS is padded for the rest of the last vector.
+    u32 __attribute__((ext_vector_type((kEnd + 63) / 64 * 16))) all;
+    __builtin_memcpy(&all, place, (kEnd + 63) / 64 * 64);
+    return __builtin_shufflevector(all, all, (kOffsets / 4 + kDword)...);
   }
 }
 
-inline Chunk everyLane(const char* place) {
-  u32 value;
-  __builtin_memcpy(&value, place, sizeof value);
-  return value;
+template <u32... kValues>
+constexpr u32 largest() {
+  u32 most = 0;
+  ((most = kValues > most ? kValues : most), ...);
+  return most;
 }
 
-// The dwords of 16 lanes that follow each other.
-template <unsigned kDwords, unsigned kAt = 0>
-inline void deal(const char* place, Chunk* values) {
-  if constexpr (kAt < kDwords) {
-    constexpr unsigned k = kDwords;
-    u32 __attribute__((ext_vector_type(16 * k))) all;
-    __builtin_memcpy(&all, place, sizeof(Chunk) * k);
-    values[kAt] =
-        __builtin_shufflevector(all, all, kAt, kAt + k, kAt + 2 * k, kAt + 3 * k, kAt + 4 * k, kAt + 5 * k,
-                                kAt + 6 * k, kAt + 7 * k, kAt + 8 * k, kAt + 9 * k, kAt + 10 * k,
-                                kAt + 11 * k, kAt + 12 * k, kAt + 13 * k, kAt + 14 * k, kAt + 15 * k);
-    deal<kDwords, kAt + 1>(place, values);
-  }
-}
-
-// Makes all of a loop's loads of one width from one address register, before the loop. Lanes that are not
-// active may get anything.
-template <unsigned kDwords>
-[[gnu::noinline]] void stage(StagedRow* staged, Wave* wave, const u32* addresses, const StagedLoads& loads,
-                             Calls calls) {
-  constexpr u32 kBytes = 4 * kDwords;
+// Makes a loop's loads of one width before the loop, quickly if each chunk's addresses have these offsets.
+// With kAlike all chunks have the same ones, and so mostly do the waves of a gang: `stagedFrom` has for each
+// run one more than the address whose data is there already. Lanes that are not active may get anything.
+template <unsigned kDwords, bool kAlike, u32... kOffsets>
+[[gnu::noinline]] void stage(StagedRow* staged, Wave* wave, const StagedRun* runs, u32* stagedFrom,
+                             unsigned count, Calls calls) {
+  constexpr u32 kEnd = largest<kOffsets...>() + 4 * kDwords;
+  constexpr u32 kFirst = (u32[]){kOffsets...}[0];
+  constexpr unsigned kDistinct = kAlike ? 1 : kChunks;
   fieldOf<bool>(wave, kReadLdsOffset) = true;
   const char* const lds = ldsOf(wave);
-  const i64 highest = i64(ldsBytesOf(wave)) - loads.highestImmediate - kBytes;
-  Chunk distances[kChunks];  // from the chunk's first lane
-  Chunk farthest = 0, unordered = 0, unlike = 0, outside = 0, notHalves = 0, odd = 0;
+  const u64 ldsBytes = ldsBytesOf(wave);
+#pragma nounroll
+  for (const StagedRun* run = runs; run != runs + count; ++run, ++stagedFrom) {
+    const u32* const addresses = fileOf(wave) + run->addresses;
+    u32 lowest[kDistinct];
+    Chunk straying = 0;
+    bool fits = true;
 #pragma unroll
-  for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
-    const Chunk own = chunksOf(addresses)[chunk];
-    distances[chunk] = own - addresses[16 * chunk];
-    farthest = __builtin_elementwise_max(farthest, distances[chunk]);
-    odd |= distances[chunk] & 3;
-    unordered |= distances[chunk] ^ kLaneInChunk * kBytes;
-    unlike |= own ^ chunksOf(addresses)[0];
-    notHalves |= own ^ __builtin_shufflevector(own, own, 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8);
-    outside = __builtin_elementwise_max(outside, own);
-  }
-
-  const auto each = [](auto action) {
+    for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
+      const u32 low = lowest[chunk % kDistinct] = addresses[16 * (chunk % kDistinct)] - kFirst;
+      straying |= chunksOf(addresses)[chunk] ^ (low + Chunk{kOffsets...});
+      fits &= u64{low} + run->highestImmediate + kEnd <= ldsBytes;
+    }
+    if (!isZero(straying) || !fits) [[unlikely]] {
+      *stagedFrom = 0;
+      for (const StagedLoad load : *run) stageByStep(staged, wave, load, kDwords, calls);
+      continue;
+    }
+    if (kAlike && *stagedFrom == lowest[0] + 1) continue;
+    *stagedFrom = lowest[0] + 1;
+#pragma nounroll
+    for (const StagedLoad load : *run) {
+      Chunk values[4];
 #pragma unroll
-    for (unsigned dword = 0; dword < kDwords; ++dword) action(dword);
-  };
-  const auto inOrder = [](unsigned, const char* place, Chunk* values) { deal<kDwords>(place, values); };
-  if (highest < 0 || lanesOf(outside > static_cast<u32>(highest)) != 0) [[unlikely]] {
-    // The steps look only at the active lanes.
-  } else if (isZero(farthest)) {
-    return stageChunks<kDwords>(staged, lds, addresses, loads,
-                                [&](unsigned, const char* place, Chunk* values) {
-                                  each([&](unsigned dword) { values[dword] = everyLane(place + 4 * dword); });
-                                });
-  } else if (isZero(unordered)) {
-    return kDwords > 1 && isZero(unlike) ? stageChunks<kDwords, true>(staged, lds, addresses, loads, inOrder)
-                                         : stageChunks<kDwords>(staged, lds, addresses, loads, inOrder);
-  } else if (isZero(notHalves)) {
-    return stageChunks<kDwords>(
-        staged, lds, addresses, loads, [&](unsigned chunk, const char* place, Chunk* values) {
-          const char* const second = place + static_cast<i32>(distances[chunk][8]);
-          each([&](unsigned dword) {
-            values[dword] = kLaneInChunk < 8 ? everyLane(place + 4 * dword) : everyLane(second + 4 * dword);
-          });
-        });
-#ifdef __AVX512F__
-  } else if (isZero(odd) && lanesOf(farthest > 128 - kBytes) == 0) {
-    // Each chunk picks from two vectors, for which LDS is padded.
-    using Signed = int __attribute__((vector_size(64)));
-    return stageChunks<kDwords>(
-        staged, lds, addresses, loads, [&](unsigned chunk, const char* place, Chunk* values) {
-          each([&](unsigned dword) {
-            values[dword] = bitCast<Chunk>(__builtin_ia32_vpermi2vard512(
-                bitCast<Signed>(chunksOf(place)[0]), bitCast<Signed>(distances[chunk] / 4 + dword),
-                bitCast<Signed>(chunksOf(place)[1])));
-          });
-        });
-#endif
+      for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
+        if (chunk < kDistinct) {
+          const char* const place = lds + lowest[chunk] + load.immediate;
+          values[0] = pick<0, kEnd, kOffsets...>(place);
+          if constexpr (kDwords > 1) values[1] = pick<1, kEnd, kOffsets...>(place);
+          if constexpr (kDwords > 2) values[2] = pick<2, kEnd, kOffsets...>(place);
+          if constexpr (kDwords > 3) values[3] = pick<3, kEnd, kOffsets...>(place);
+        }
+#pragma unroll
+        for (unsigned dword = 0; dword < kDwords; ++dword)
+          chunksOf(staged[load.row + dword])[chunk] = values[dword];
+      }
+    }
   }
-  for (const StagedLoad load : loads) stageByStep(staged, wave, load, kDwords, calls);
 }
 
 }  // namespace gcnkit::compiled

@@ -90,7 +90,10 @@ template <bool kStores, unsigned kBytes, class Addresses>
   wave = first;
   do {
 #pragma unroll
-    for (unsigned offset = 0; offset < kSpan; offset += 64) __builtin_prefetch(place + ahead + offset);
+    for (unsigned offset = 0; offset < kSpan; offset += 64) {
+      __builtin_prefetch(place + ahead + offset);
+      __builtin_prefetch(place + bytes + offset, 0, 1);  // for the next group, while the page is open
+    }
     moveInOrder<kStores, kBytes>(place, access.dataOf(wave));
     place += kSpan;
   } while ((wave = nextOf(wave)) != end);

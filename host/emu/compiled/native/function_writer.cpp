@@ -54,12 +54,11 @@ WrittenBlock FunctionWriter::write() {
   const std::string text = result_.serves == Serves::Wave   ? BlockWriter::write(pieces, false)
                            : result_.serves == Serves::Gang ? forGang(pieces)
                                                             : repeating(pieces);
-  if (mostStaged_ != 0) tables_ += fmt::format("alignas(64) StagedRow staged[{}];\n", mostStaged_);
   result_.function =
       named("extern \"C\" EXPORTED u32", "block",
             fmt::format("(Wave* wave, Calls calls) {{\nu32* const s = fileOf(wave);\nu32 passes = 0;\n"
-                        "{}{}return passes;\n}}\n",
-                        tables_, text));
+                        "{}return passes;\n}}\n",
+                        text));
   return std::move(result_);
 }
 
@@ -79,16 +78,14 @@ std::string FunctionWriter::forGang(std::span<const Piece> pieces) {
       pieces = pieces.subspan(1);
       continue;
     }
-    const std::span<const Piece> stretch(
-        pieces.begin(), std::find_if(pieces.begin() + 1, pieces.end(), [&](Piece piece) {
-          return !isInStretch(piece) || isAnyOf<op::Gather>(*piece.operation);
-        }));
+    const std::span<const Piece> stretch = pieces.first(lengthOfStretch(pieces));
     pieces = pieces.subspan(stretch.size());
     const HostFloatMode mode = floatModeOf(stretch);
     const std::string body =
         byExec(stretch, [&](bool full) { return BlockWriter::write(stretch, full, mode); });
     text += inFloatMode(
-        mode, fmt::format("for (Wave* const wave : gang) {{\nu32* const s = fileOf(wave);\n{}}}\n", body));
+        mode, fmt::format("{{\n{}for (Wave* const wave : gang) {{\nu32* const s = fileOf(wave);\n{}}}\n}}\n",
+                          std::exchange(tileLoads_, {}).declarations(), body));
   }
   return text;
 }
@@ -111,9 +108,12 @@ std::string FunctionWriter::byExec(std::span<const Piece> pieces,
   const bool hasLanes = std::ranges::any_of(
       pieces, [](Piece piece) { return isAnyOf<op::Lanes, op::LdsAccess>(*piece.operation); });
   if (!plan_.copiedForFullExec || !hasLanes) return partial;
+  readsBroadcasts_ = true;
   const std::string full = write(true);
-  return fmt::format("if ({}) [[likely]] {{\nconst u32* const rows = s;\n{}}} else {{\n{}}}\n", hasFullExec(),
-                     full, partial);
+  readsBroadcasts_ = false;
+  const std::string test = hasFullExec() + tileLoads_.takeConditions();
+  return fmt::format("if ({}) [[likely]] {{\nconst u32* const rows = s;\n{}}} else {{\n{}}}\n", test, full,
+                     partial);
 }
 
 std::string FunctionWriter::hasFullExec() const {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "emu/compiled/block_writer.h"
+#include "emu/compiled/native/tile_loads.h"
 #include "emu/compiled/native/writer.h"
 
 namespace gcnkit::emu::native {
@@ -12,6 +13,7 @@ struct Plan {
   Effort effort = Effort::Plain;
   bool copiedForFullExec = false;
   const std::set<Slot>* keptRows = nullptr;  // the registers that loops store; null for all
+  const LdsPatterns* ldsPatterns = nullptr;
 };
 
 // Writes the function of one block. What crosses lanes, reaches memory or has no description is a call of the
@@ -46,34 +48,23 @@ class FunctionWriter : public BlockWriter {
 
   // The rest is in short_cuts.cpp. A stretch is a run of pieces that a wave does without waiting for memory.
   bool isInStretch(Piece piece) const;
+  std::size_t lengthOfStretch(std::span<const Piece> pieces) const;
   std::string inStretch(Piece piece);
   std::string shuffle(const op::Gather& gather) const;
   std::string gangAccess(Piece piece);
 
-  bool loadsEarly(const op::LdsAccess& access) const override;
+  bool loadsEarly(const Operation& operation) const override;
   EarlyLoad loadEarly(const op::LdsAccess& access, const Operation& operation,
                       const std::string& mask) override;
-  bool loopIsFull() const override;
-  void loopClosed() override;
-
-  // A loop's loads of one width from one address register, under one mask.
-  struct LoadGroup {
-    std::string name;
-    std::string entries;
-    unsigned count = 0;
-    u32 highest = 0;  // immediate
-  };
+  void loopClosed() override { tileLoads_.loopClosed(); }
 
   const Translation& translation_;
   const TranslatedBlock& block_;
   Plan plan_;
   WrittenBlock result_;
   std::set<Slot> rowsRead_;
-  unsigned staged_ = 0;  // rows, for the open loop
-  unsigned mostStaged_ = 0;
-  std::map<std::tuple<Slot, unsigned, std::string>, LoadGroup> groups_;
-  unsigned groupsNamed_ = 0;
-  std::string tables_;
+  TileLoads tileLoads_;  // of the stretch that is being written
+  bool readsBroadcasts_ = false;
 };
 
 }  // namespace gcnkit::emu::native

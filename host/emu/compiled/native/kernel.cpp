@@ -96,10 +96,10 @@ NativeKernel::NativeKernel(const Module& module, const Kernel& kernel)
       translation_(module.object(), kernel, module.program(kernel).settingFor(entryModeOf(kernel.descriptor)),
                    firstAddressOf(kernel)) {}
 
-void NativeKernel::install(Effort effort) {
+void NativeKernel::install(Effort effort, Dispatch& dispatch) {
   Source source = preludeFor(translation_.waveSize());
-  std::vector<WrittenBlock> written = writeBlocks(source, translation_, effort);
-  if (effort == Effort::Plain && !areLoaded(written)) writeLikelyNext(source, written);
+  std::vector<WrittenBlock> written = writeBlocks(source, translation_, effort, dispatch);
+  if (effort == Effort::Plain && !areLoaded(written)) writeLikelyNext(source, written, dispatch);
   const std::vector<LoadedBlock> loaded = load(source, written);
   for (std::size_t index = 0; const TranslatedBlock& block : translation_.blocks()) {
     blocks_[{block.start.address, block.start.mode}] = blockFor(block, written[index], loaded[index]);
@@ -108,7 +108,8 @@ void NativeKernel::install(Effort effort) {
   module_.program(kernel_).useCompiled(blocks_);
 }
 
-void NativeKernel::writeLikelyNext(Source& source, std::vector<WrittenBlock>& written) const {
+void NativeKernel::writeLikelyNext(Source& source, std::vector<WrittenBlock>& written,
+                                   Dispatch& dispatch) const {
   const std::span<const Kernel> kernels = module_.object().kernels();
   const std::size_t own = &kernel_ - kernels.data();
   std::size_t launched = 0;
@@ -121,7 +122,8 @@ void NativeKernel::writeLikelyNext(Source& source, std::vector<WrittenBlock>& wr
     try {
       const NativeKernel next(module_, kernel);
       if ((instructions += next.instructions()) > kMostInstructionsAhead) return;
-      std::ranges::move(writeBlocks(source, next.translation_, Effort::Plain), back_inserter(written));
+      std::ranges::move(writeBlocks(source, next.translation_, Effort::Plain, dispatch),
+                        back_inserter(written));
     } catch (const Untranslatable&) {
       return;  // its own launch will say why
     }

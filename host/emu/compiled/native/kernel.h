@@ -14,7 +14,7 @@ class NativeKernel {
 
   std::size_t instructions() const { return translation_.instructions(); }
   // Compiles it, and puts its blocks in place. Throws Untranslatable.
-  void install(Effort effort);
+  void install(Effort effort, Dispatch& dispatch);
 
  private:
   // What a compiled function is given: lists of the interpreter's steps, each ended by null.
@@ -23,7 +23,7 @@ class NativeKernel {
     std::vector<const Step* const*> starts;
   };
 
-  void writeLikelyNext(Source& source, std::vector<WrittenBlock>& written) const;
+  void writeLikelyNext(Source& source, std::vector<WrittenBlock>& written, Dispatch& dispatch) const;
   Block blockFor(const TranslatedBlock& translated, const WrittenBlock& written, const LoadedBlock& loaded);
 
   const Module& module_;

@@ -9,7 +9,9 @@
 namespace gcnkit::emu::native {
 namespace {
 
-constexpr unsigned kStagedBytes = 16 << 10;  // they should stay in the CPU's first cache
+// Of all the lanes of a stretch's LDS loads. Half are mostly staged, and should stay in the CPU's first
+// cache.
+constexpr unsigned kMostLoadedBytes = 32 << 10;
 constexpr std::string_view kChunks = "emu/compiled/embedded/native_chunks.inc";
 constexpr std::string_view kMemory = "emu/compiled/embedded/native_memory.inc";
 constexpr std::string_view kBuffers = "emu/compiled/embedded/native_buffers.inc";
@@ -56,11 +58,34 @@ Move moveOf(const op::LdsAccess& access) {
 }  // namespace
 
 bool FunctionWriter::isInStretch(Piece piece) const {
-  const auto* access = std::get_if<op::LdsAccess>(&piece.operation->what);
   const auto* gather = std::get_if<op::Gather>(&piece.operation->what);
   return isAnyOf<op::Lanes, op::ScalarAlu, op::Broadcast, op::ScalarLoad>(*piece.operation) ||
-         (access != nullptr && loadsEarly(*access)) || (gather != nullptr && gather->map != nullptr) ||
+         loadsEarly(*piece.operation) || (gather != nullptr && gather->map != nullptr) ||
          isNeedlessFence(piece);
+}
+
+// One starts at each gather, which has to wait for its source, and where an address in LDS is new or too much
+// has been loaded.
+std::size_t FunctionWriter::lengthOfStretch(std::span<const Piece> pieces) const {
+  unsigned loaded = 0;
+  std::set<Slot> written;
+  const auto writes = [&](Slot first, unsigned rows) {
+    for (unsigned row = 0; row < rows; ++row) written.insert(first + row * kRow);
+  };
+  for (std::size_t length = 0; length < pieces.size(); ++length) {
+    const auto& what = pieces[length].operation->what;
+    const auto* access = std::get_if<op::LdsAccess>(&what);
+    if (!isInStretch(pieces[length]) || (length != 0 && std::holds_alternative<op::Gather>(what)) ||
+        (access != nullptr && written.contains(access->offsets)))
+      return length;
+    if (access != nullptr) {
+      if ((loaded += access->transfer.bytes * translation_.waveSize()) > kMostLoadedBytes) return length;
+      writes(access->transfer.data, access->transfer.bytes / sizeof(u32));
+    }
+    if (const auto* lanes = std::get_if<op::Lanes>(&what))
+      writes(lanes->operands.result, lanes->operands.resultRows);
+  }
+  return pieces.size();
 }
 
 std::string FunctionWriter::inStretch(Piece piece) {
@@ -107,43 +132,19 @@ std::string FunctionWriter::gangAccess(Piece piece) {
                      transfer->mask, transfer->site, addresses, call);
 }
 
-bool FunctionWriter::loadsEarly(const op::LdsAccess& access) const {
-  return tuned() && access.transfer.direction == isa::Direction::Load &&
-         access.transfer.bytes >= sizeof(u32) && hasPlainAddresses(access);
+bool FunctionWriter::loadsEarly(const Operation& operation) const {
+  const auto* access = std::get_if<op::LdsAccess>(&operation.what);
+  return plan_.ldsPatterns->contains(&operation) && access->transfer.direction == isa::Direction::Load &&
+         access->transfer.bytes >= sizeof(u32) && hasPlainAddresses(*access);
 }
 
-// The first load of a group makes them all. Its table is written when the loop closes.
 BlockWriter::EarlyLoad FunctionWriter::loadEarly(const op::LdsAccess& access, const Operation& operation,
                                                  const std::string& mask) {
   source().include(kLds);
   readsEarlierValue(access.offsets);
-  const unsigned dwords = access.transfer.bytes / sizeof(u32);
-  EarlyLoad load;
-  LoadGroup& group = groups_[{access.offsets, dwords, mask}];
-  if (group.count++ == 0) {
-    group.name = fmt::format("loads{}", groupsNamed_++);
-    load.before =
-        fmt::format("stage<{}>(staged, wave, s + {}, {}, calls);\n", dwords, access.offsets, group.name);
-  }
-  group.highest = std::max(group.highest, access.immediate);
-  group.entries += fmt::format("{{{}, {}, {}, {}}}, ", access.immediate, staged_, addCall(operation),
-                               access.transfer.data);
-  while (load.dwords.size() < dwords) load.dwords.push_back(fmt::format("staged[{}][i]", staged_++));
-  return load;
-}
-
-bool FunctionWriter::loopIsFull() const {
-  return (staged_ + 4) * sizeof(u32) * translation_.waveSize() > kStagedBytes;
-}
-
-void FunctionWriter::loopClosed() {
-  mostStaged_ = std::max(mostStaged_, std::exchange(staged_, 0));
-  for (const auto& [key, group] : std::exchange(groups_, {})) {
-    tables_ += fmt::format(
-        "static constexpr StagedLoad {0}List[] = {{{1}}};\n"
-        "static constexpr StagedLoads {0}{{{0}List, {0}List + {2}, {3}}};\n",
-        group.name, group.entries, group.count, group.highest);
-  }
+  const TileLoads::Load load{access, plan_.ldsPatterns->at(&operation)};
+  return readsBroadcasts_ && load.pattern.broadcast ? tileLoads_.read(load)
+                                                    : tileLoads_.stage(load, mask, addCall(operation));
 }
 
 }  // namespace gcnkit::emu::native

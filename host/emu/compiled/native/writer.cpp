@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "emu/compiled/native/function_writer.h"
+#include "emu/compiled/native/probe.h"
 
 namespace gcnkit::emu::native {
 namespace {
@@ -82,8 +83,12 @@ Source preludeFor(unsigned waveSize) {
   return source;
 }
 
-std::vector<WrittenBlock> writeBlocks(Source& prelude, const Translation& translation, Effort effort) {
+std::vector<WrittenBlock> writeBlocks(Source& prelude, const Translation& translation, Effort effort,
+                                      Dispatch& dispatch) {
   std::vector<Plan> plans = plansFor(translation.blocks(), effort);
+  const LdsPatterns patterns =
+      effort == Effort::Tuned ? guessLdsPatterns(dispatch, translation) : LdsPatterns{};
+  for (Plan& plan : plans) plan.ldsPatterns = &patterns;
   const auto keptRows = effort == Effort::Tuned ? rowsToKeep(prelude, translation, plans) : std::nullopt;
   std::vector<WrittenBlock> written;
   for (auto plan = plans.begin(); const TranslatedBlock& block : translation.blocks()) {

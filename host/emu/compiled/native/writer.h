@@ -30,7 +30,9 @@ struct WrittenBlock {
 
 Source preludeFor(unsigned waveSize);
 
-// One for each block of the translation. What they include is added to the prelude.
-std::vector<WrittenBlock> writeBlocks(Source& prelude, const Translation& translation, Effort effort);
+// One for each block of the translation. What they include is added to the prelude. Tuned code is best for
+// launches like this one.
+std::vector<WrittenBlock> writeBlocks(Source& prelude, const Translation& translation, Effort effort,
+                                      Dispatch& dispatch);
 
 }  // namespace gcnkit::emu::native
