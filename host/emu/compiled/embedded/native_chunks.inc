@@ -7,6 +7,9 @@ namespace gcnkit::compiled {
 
 // Only a typedef can lower the alignment.
 typedef u32 Chunk __attribute__((ext_vector_type(16), aligned(1), may_alias));
+// Loops read these, because a memcpy makes clang forget that their lanes are independent.
+typedef u32 Dword __attribute__((aligned(1), may_alias));
+typedef u16 Word __attribute__((aligned(1), may_alias));
 inline constexpr unsigned kChunks = kWaveSize / 16;
 inline constexpr Chunk kLaneInChunk = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
@@ -28,18 +31,20 @@ inline Chunk strayingFrom(const u32* row, u32 step) {
   return differences;
 }
 
-// Between rows, and the bytes of kLanes lanes one after another.
-template <bool kStores, unsigned kBytes, unsigned kLanes = kWaveSize>
+// Between rows, and the bytes of a wave's lanes one after another.
+template <bool kStores, unsigned kBytes>
 inline void moveInOrder(char* place, u32* rows) {
-  constexpr unsigned kPart = kBytes < 4 ? kBytes : 4;
-#pragma clang loop vectorize(assume_safety) vectorize_width(kHostLanes) interleave_count(kLanes / kHostLanes)
-  for (Index lane = 0; lane < kLanes; ++lane) {
+#pragma clang loop vectorize(assume_safety) vectorize_width(kHostLanes) \
+    interleave_count(kWaveSize / kHostLanes)
+  for (Index lane = 0; lane < kWaveSize; ++lane) {
+    char* const own = place + lane * kBytes;
+    if constexpr (kBytes == 1) kStores ? * own = rows[lane] : rows[lane] = static_cast<u8>(*own);
+    if constexpr (kBytes == 2)
+      kStores ? *reinterpret_cast<Word*>(own) = rows[lane] : rows[lane] = *reinterpret_cast<Word*>(own);
 #pragma unroll
-    for (unsigned part = 0; part < kBytes / kPart; ++part) {
-      char* const bytes = place + lane * kBytes + part * kPart;
-      u32 value = kStores ? rows[part * kRow + lane] : 0;
-      kStores ? __builtin_memcpy(bytes, &value, kPart) : __builtin_memcpy(&value, bytes, kPart);
-      if (!kStores) rows[part * kRow + lane] = value;
+    for (unsigned part = 0; part < kBytes / 4; ++part) {
+      Dword* const dwords = reinterpret_cast<Dword*>(own);
+      kStores ? dwords[part] = rows[part * kRow + lane] : rows[part * kRow + lane] = dwords[part];
     }
   }
 }

@@ -46,9 +46,7 @@ struct Broadcasts {
     fieldOf<bool>(wave, kReadLdsOffset) = true;
   }
   u32 at(Index lane, u32 offset) const {
-    u32 value;
-    __builtin_memcpy(&value, first + lane / 16 * step + offset, sizeof value);
-    return value;
+    return *reinterpret_cast<const Dword*>(first + lane / 16 * step + offset);
   }
 };
 
@@ -92,7 +90,6 @@ template <unsigned kDword, u32 kEnd, u32... kOffsets>
 inline Chunk pick(const char* place) {
   constexpr bool kIsSpread = kEnd > 512 || ((kOffsets % 4 != 0) || ...);
   if constexpr (kIsSpread || kEnd <= 16) {
-    typedef u32 Dword __attribute__((aligned(1), may_alias));
     return Chunk{reinterpret_cast<const Dword*>(place + kOffsets)[kDword]...};
   } else {
     // LDS is padded for the rest of the last vector.
