@@ -30,12 +30,18 @@ void* pointerTo(std::uint64_t address) { return reinterpret_cast<void*>(address)
 
 // A buffer's first page ends at a multiple of 4 GiB, so that a pointer whose carry is dropped faults. On a
 // card that happens only now and then. If the place is taken, the system chooses another.
-void* nextPlaceAcrossLine() {
+//
+// Large buffers start up to 16 pages before that. If a[i] and b[i] differed only in their high bits, an AMD
+// CPU would evict each to cache the other, and take twice as long over them.
+void* nextPlaceAcrossLine(std::uint64_t size) {
   constexpr std::uint64_t kFirstLine = std::uint64_t{1} << 45;
   constexpr std::uint64_t kSpacing = std::uint64_t{1} << 34;
   constexpr std::uint64_t kLines = 2048;
+  constexpr std::uint64_t kStaggeredBytes = 1 << 20;
   static std::atomic<std::uint64_t> used;
-  return pointerTo(kFirstLine + used++ % kLines * kSpacing - sysconf(_SC_PAGESIZE));
+  const std::uint64_t line = used++ % kLines;
+  const std::uint64_t pages = size >= kStaggeredBytes ? 1 + line * 3 % 16 : 1;
+  return pointerTo(kFirstLine + line * kSpacing - pages * sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace
@@ -52,7 +58,7 @@ Memory::~Memory() {
 std::byte* Memory::allocate(std::uint64_t size, MemoryKind kind) {
   const std::unique_lock guard(tableLock_);
   if (size > capacity() - std::min(capacity(), bytesInUse_)) return nullptr;
-  void* start = mmap(kind == MemoryKind::Module ? nullptr : nextPlaceAcrossLine(), size + kGapBytes,
+  void* start = mmap(kind == MemoryKind::Module ? nullptr : nextPlaceAcrossLine(size), size + kGapBytes,
                      PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) return nullptr;
   if (size >= kHugePageBytes) {

@@ -64,15 +64,12 @@ std::string BlockWriter::write(std::span<const Piece> pieces, bool fullExec, Hos
 void BlockWriter::add(const Operation& operation, const LoweredInstruction& at) {
   const auto* lanes = std::get_if<op::Lanes>(&operation.what);
   const auto* scalar = std::get_if<op::ScalarAlu>(&operation.what);
-  const isa::Definition* function = functionOf(lanes != nullptr    ? lanes->handler
-                                               : scalar != nullptr ? scalar->handler
-                                                                   : nullptr);
-  if (function != nullptr) {
+  if (const isa::Definition* function = functionOf(operation)) {
     source_.include(function->header);
     return lanes != nullptr ? addLanes(*lanes, *function, at) : addScalar(scalar->operands, *function);
   }
   if (const auto* broadcast = std::get_if<op::Broadcast>(&operation.what)) return addBroadcast(*broadcast);
-  if (loadsEarly(operation)) return addEarlyLoad(std::get<op::LdsAccess>(operation.what), operation);
+  if (addToLoop(operation)) return;
   closeLoop();
   useFloatMode(lanes != nullptr ? lanes->mode : HostFloatMode{}, at);
   text_ += other(operation, at);
@@ -137,15 +134,7 @@ void BlockWriter::addScalar(const ScalarOperands& operands, const isa::Definitio
   }
 }
 
-void BlockWriter::addEarlyLoad(const op::LdsAccess& access, const Operation& operation) {
-  needScalars(access.transfer.mask, waveSize_ / 32);
-  const std::string mask = hasAllLanes(access.transfer.mask) ? "" : maskOf(access.transfer.mask);
-  const EarlyLoad load = loadEarly(access, operation, mask);
-
-  text_ += load.before;
-  for (Slot row = access.transfer.data; const std::string& dword : load.dwords)
-    assign(std::exchange(row, row + kRow), dword, mask);
-}
+std::string BlockWriter::laneMask(Slot slot) { return hasAllLanes(slot) ? "" : maskOf(slot); }
 
 void BlockWriter::addBroadcast(const op::Broadcast& broadcast) {
   needScalars(broadcast.value.slot, 1);
@@ -163,7 +152,7 @@ void BlockWriter::addLanes(const op::Lanes& lanes, const isa::Definition& functi
     loopNeedsMode_ = true;
   }
 
-  const std::string mask = hasAllLanes(operands.mask) ? "" : maskOf(operands.mask);
+  const std::string mask = laneMask(operands.mask);
   std::vector<std::string> arguments(signature.count);
   for (unsigned index = 0; index < signature.count; ++index)
     arguments[index] = argument(function, index, operands.arguments[index], mask);
@@ -237,7 +226,11 @@ std::string BlockWriter::read(Slot slot, const std::string& mask, bool mayFold) 
     row.value = defineWhole(slot, row);
     row.mask.clear();
     if (row.lastWrite) row.lastWrite = loop_.size() - 1;
+  } else if (row.unread) {
+    row.value = define("u32", row.value);
+    row.lastWrite = loop_.size() - 1;
   }
+  row.unread = false;
   return row.value;
 }
 
@@ -246,9 +239,14 @@ void BlockWriter::assign(Slot slot, std::string value, const std::string& mask) 
   if (!mask.empty() && mask != row.mask) row.rest = row.lastWrite ? defineWhole(slot, row) : "";
   row.value = std::move(value);
   row.mask = mask;
-  row.uniform = false;
+  row.uniform = row.unread = false;
   row.lastWrite = loop_.size();
   loop_.emplace_back();
+}
+
+void BlockWriter::assignLoad(Slot slot, std::string value, const std::string& mask) {
+  assign(slot, std::move(value), mask);
+  rows_[slot].unread = true;
 }
 
 void BlockWriter::needScalars(Slot first, unsigned count) {

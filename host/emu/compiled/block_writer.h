@@ -14,13 +14,6 @@ namespace gcnkit::emu {
 // values. Scalar operations among them go before the loop. An engine writes the other operations.
 class BlockWriter {
  public:
-  // An engine may take an LDS load into the open loop, by text that goes before the loop and an expression
-  // for each dword. That loop must not have written the address.
-  struct EarlyLoad {
-    std::string before;
-    std::vector<std::string> dwords;
-  };
-
   // The headers of the functions that blocks call are added to `source`.
   BlockWriter(Source& source, unsigned waveSize) : source_(source), waveSize_(waveSize) {}
   BlockWriter(const BlockWriter&) = delete;
@@ -47,11 +40,21 @@ class BlockWriter {
   // All earlier operations have taken effect.
   virtual std::string other(const Operation& operation, const LoweredInstruction& at) = 0;
 
-  virtual bool loadsEarly(const Operation&) const { return false; }
-  virtual EarlyLoad loadEarly(const op::LdsAccess&, const Operation&, const std::string& /*mask*/) {
-    return {};
-  }
+  // An engine may take an access into the open loop, with the functions below, and then returns true.
+  virtual bool addToLoop(const Operation&) { return false; }
   virtual void loopClosed() {}
+
+  // A mask is the name of a bool in the loop, or empty for all lanes.
+  std::string laneMask(Slot slot);
+  std::string define(std::string_view type, std::string_view value, bool inLoop = true);
+  std::string read(Slot slot, const std::string& mask, bool mayFold = true);
+  void assign(Slot slot, std::string value, const std::string& mask);
+  // Closes the loop if it has yet to write any of these.
+  void needScalars(Slot first, unsigned count);
+  // The value is read from memory where it is first used, and only there.
+  void assignLoad(Slot slot, std::string value, const std::string& mask);
+  void addBeforeLoop(std::string_view text) { text_ += text; }
+  void addInLoop(std::string text) { loop_.push_back(std::move(text)); }
 
   std::string scalarDword(Scalar value, unsigned dword = 0) const;
   std::string maskAt(Slot slot) const;
@@ -67,6 +70,7 @@ class BlockWriter {
     std::string mask;  // empty for all lanes
     std::string rest;
     bool uniform = false;                  // its value is known before the loop
+    bool unread = false;                   // its value is an expression that loads
     std::optional<std::size_t> lastWrite;  // a statement of the loop
     std::size_t firstUse = 0;
     std::size_t lastUse = 0;
@@ -75,19 +79,14 @@ class BlockWriter {
   void add(const Operation& operation, const LoweredInstruction& at);
   void addLanes(const op::Lanes& lanes, const isa::Definition& function, const LoweredInstruction& at);
   void addScalar(const ScalarOperands& operands, const isa::Definition& function);
-  void addEarlyLoad(const op::LdsAccess& access, const Operation& operation);
   void addBroadcast(const op::Broadcast& broadcast);
   std::string argument(const isa::Definition& function, unsigned index, LaneArgument from,
                        const std::string& mask);
 
-  std::string define(std::string_view type, std::string_view value, bool inLoop = true);
   std::string maskOf(Slot slot);
   Row& use(Slot slot);
   std::string whole(Slot slot, const Row& row);
   std::string defineWhole(Slot slot, const Row& row);
-  std::string read(Slot slot, const std::string& mask, bool mayFold = true);
-  void assign(Slot slot, std::string value, const std::string& mask);
-  void needScalars(Slot first, unsigned count);
   void forgetMasks(Slot first, unsigned count);
   void useFloatMode(HostFloatMode mode, const LoweredInstruction& at);
   unsigned mostValuesHeld() const;

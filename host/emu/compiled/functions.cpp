@@ -49,9 +49,13 @@ Functions allFunctions() {
 
 }  // namespace
 
-const isa::Definition* functionOf(Handler handler) {
+const isa::Definition* functionOf(const Operation& operation) {
   static const auto& functions = *new Functions(allFunctions());
-  const auto found = functions.find(handler);
+  const auto* lanes = std::get_if<op::Lanes>(&operation.what);
+  const auto* scalar = std::get_if<op::ScalarAlu>(&operation.what);
+  const auto found = functions.find(lanes != nullptr    ? lanes->handler
+                                    : scalar != nullptr ? scalar->handler
+                                                        : nullptr);
   return found == functions.end() ? nullptr : &found->second;
 }
 

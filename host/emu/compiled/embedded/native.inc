@@ -60,10 +60,11 @@ struct Gang {
 }
 
 // Hides a value from the compiler, which would otherwise fold floats as if the CPU's mode were the default
-// and every NaN quiet.
+// and every NaN quiet. The pointer is read again after each call, so no arithmetic moves past a change of
+// mode.
 template <class T>
 inline T hidden(T value) {
-  asm volatile("" : "+r"(value));
+  asm("" : "+r"(value) : "r"(setControlWord));
   return value;
 }
 

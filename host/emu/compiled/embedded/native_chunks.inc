@@ -31,20 +31,37 @@ inline Chunk strayingFrom(const u32* row, u32 step) {
   return differences;
 }
 
-// Between rows, and the bytes of a wave's lanes one after another.
+// One register's part of a lane's bytes, where the lanes follow each other from `place` on.
+template <unsigned kBytes>
+struct Part {
+  char* bytes;
+
+  operator u32() const {
+    return kBytes == 1   ? static_cast<u8>(*bytes)
+           : kBytes == 2 ? *reinterpret_cast<Word*>(bytes)
+                         : *reinterpret_cast<Dword*>(bytes);
+  }
+  void operator=(u32 value) const {
+    if constexpr (kBytes == 1) *bytes = value;
+    if constexpr (kBytes == 2) *reinterpret_cast<Word*>(bytes) = value;
+    if constexpr (kBytes >= 4) *reinterpret_cast<Dword*>(bytes) = value;
+  }
+};
+
+template <unsigned kBytes>
+inline Part<kBytes> partOf(char* place, Index lane, unsigned dword) {
+  return {place + lane * kBytes + 4 * dword};
+}
+
 template <bool kStores, unsigned kBytes>
 inline void moveInOrder(char* place, u32* rows) {
 #pragma clang loop vectorize(assume_safety) vectorize_width(kHostLanes) \
     interleave_count(kWaveSize / kHostLanes)
   for (Index lane = 0; lane < kWaveSize; ++lane) {
-    char* const own = place + lane * kBytes;
-    if constexpr (kBytes == 1) kStores ? * own = rows[lane] : rows[lane] = static_cast<u8>(*own);
-    if constexpr (kBytes == 2)
-      kStores ? *reinterpret_cast<Word*>(own) = rows[lane] : rows[lane] = *reinterpret_cast<Word*>(own);
 #pragma unroll
-    for (unsigned part = 0; part < kBytes / 4; ++part) {
-      Dword* const dwords = reinterpret_cast<Dword*>(own);
-      kStores ? dwords[part] = rows[part * kRow + lane] : rows[part * kRow + lane] = dwords[part];
+    for (unsigned dword = 0; 4 * dword < kBytes; ++dword) {
+      if constexpr (kStores) partOf<kBytes>(place, lane, dword) = rows[dword * kRow + lane];
+      if constexpr (!kStores) rows[dword * kRow + lane] = partOf<kBytes>(place, lane, dword);
     }
   }
 }

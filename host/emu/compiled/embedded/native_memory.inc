@@ -55,7 +55,17 @@ inline u64 firstAddress(Addresses at, const u32* s) {
 inline u64 advance(AccessSite& site, u64 address) {
   const u64 stride = address - site.lastAddress;
   site.lastAddress = address;
-  return stride;
+  // One step back among steps forward is a new group, which will go on as the last did.
+  const u64 expected = static_cast<i64>(stride & ~site.stride) < 0 ? site.stride : stride;
+  site.stride = stride;
+  return expected;
+}
+
+inline constexpr u64 kStridesAhead = 2;
+
+inline void prefetch(const char* place, unsigned bytes) {
+#pragma unroll
+  for (unsigned offset = 0; offset < bytes; offset += 64) __builtin_prefetch(place + offset);
 }
 
 // The lanes of the waves before `end` are all active, and follow each other in memory.
@@ -85,15 +95,11 @@ template <bool kStores, unsigned kBytes, class Addresses>
   if (!isZero(straying) || unlike != 0 || leading[at.low] + bytes - kBytes > at.origin(leading).highest ||
       !site.holds(address, bytes))
     return false;
-  const u64 ahead = 2 * advance(site, address);
+  const u64 ahead = kStridesAhead * advance(site, address);
   char* place = reinterpret_cast<char*>(address);
   wave = first;
   do {
-#pragma unroll
-    for (unsigned offset = 0; offset < kSpan; offset += 64) {
-      __builtin_prefetch(place + ahead + offset);
-      __builtin_prefetch(place + bytes + offset, 0, 1);  // for the next group, while the page is open
-    }
+    prefetch(place + ahead, kSpan);
     moveInOrder<kStores, kBytes>(place, access.dataOf(wave));
     place += kSpan;
   } while ((wave = nextOf(wave)) != end);

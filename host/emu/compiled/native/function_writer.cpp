@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "emu/compiled/cache.h"
 #include "emu/compiled/native/loop_shape.h"
+#include "emu/compiled/native/stream.h"
+#include "emu/compiled/native/uses.h"
 
 namespace gcnkit::emu::native {
 namespace {
-
-constexpr unsigned kHostRegisters = kHostLanes == 16 ? 32 : 16;
 
 // Such a loop cannot see other waves, so it need not take turns with them.
 bool repeatsInRegisters(const TranslatedBlock& block) {
@@ -21,29 +20,16 @@ bool repeatsInRegisters(const TranslatedBlock& block) {
          });
 }
 
-// That of the last float operation which does not use the default.
-HostFloatMode floatModeOf(std::span<const Piece> pieces) {
-  HostFloatMode mode;
-  for (const Piece piece : pieces) {
-    const auto* lanes = std::get_if<op::Lanes>(&piece.operation->what);
-    if (lanes != nullptr && lanes->mode != HostFloatMode{}) mode = lanes->mode;
-  }
-  return mode;
-}
-
-std::string setting(HostFloatMode mode) { return fmt::format("setControlWord({});\n", controlWordOf(mode)); }
-
-std::string inFloatMode(HostFloatMode mode, const std::string& text) {
-  return mode == HostFloatMode{} ? text : setting(mode) + text + setting({});
-}
-
 std::string callText(std::size_t index) { return fmt::format("run(wave, calls[{}]);\n", index); }
 
 }  // namespace
 
 FunctionWriter::FunctionWriter(Source& source, const Translation& translation, const TranslatedBlock& block,
                                Plan plan)
-    : BlockWriter(source, translation.waveSize()), translation_(translation), block_(block), plan_(plan) {}
+    : HostWriter(source, translation.waveSize(), plan.effort),
+      translation_(translation),
+      block_(block),
+      plan_(std::move(plan)) {}
 
 WrittenBlock FunctionWriter::write() {
   const std::vector<Piece> all = block_.pieces();
@@ -67,10 +53,34 @@ NamedText FunctionWriter::named(std::string_view head, std::string_view kind, st
   return {name, fmt::format("{} {}{}", head, name, rest)};
 }
 
+std::string FunctionWriter::forGang(std::span<const Piece> pieces) {
+  const unsigned waveSize = translation_.waveSize();
+  std::string text = "const Gang gang{wave};\n";
+  for (std::size_t start = 0; plan_.copiedForFullExec && start < pieces.size();) {
+    const std::optional<Stream> stream = findStream(pieces.subspan(start), waveSize, *plan_.guesses);
+    if (!stream) {
+      // The next try is after an operation that is not arithmetic.
+      const auto last = std::find_if(pieces.begin() + start, pieces.end(), [](Piece piece) {
+        return !isAnyOf<op::Lanes, op::ScalarAlu, op::Broadcast>(*piece.operation);
+      });
+      start = last - pieces.begin() + 1;
+      continue;
+    }
+    const std::span<const Piece> streamed = pieces.subspan(start, stream->length);
+    text += inTurns(pieces.first(start));
+    pieces = pieces.subspan(std::exchange(start, 0) + stream->length);
+    std::set<Slot> needed = slotsNeededBy({pieces.data(), pieces.size() + 1}, waveSize);  // with the exit
+    if (plan_.neededLater) needed.insert(plan_.neededLater->begin(), plan_.neededLater->end());
+    text += writeStream(source(), waveSize, streamed, *stream, plan_.neededLater ? &needed : nullptr);
+    text += fmt::format(" else {{\n{}}}\n", inTurns(streamed));
+  }
+  return text + inTurns(pieces);
+}
+
 // The waves take each stretch of arithmetic and each access in turn, so the CPU has the others to work on
 // while one waits.
-std::string FunctionWriter::forGang(std::span<const Piece> pieces) {
-  std::string text = "const Gang gang{wave};\n";
+std::string FunctionWriter::inTurns(std::span<const Piece> pieces) {
+  std::string text;
   while (!pieces.empty()) {
     if (!isInStretch(pieces.front())) {
       readsOperands(*pieces.front().at->instruction);
@@ -120,20 +130,8 @@ std::string FunctionWriter::hasFullExec() const {
   return fmt::format("isFull(Mask{{s[{}], s[{}]}})", isa::kExec, isa::kExec + 1);
 }
 
-std::string FunctionWriter::rowToRead(Slot row) { return fmt::format("rows[{} + i]", row); }
-
-std::string FunctionWriter::rowToWrite(Slot row) { return fmt::format("s[{} + i]", row); }
-
 bool FunctionWriter::isStored(Slot row) const {
   return plan_.keptRows == nullptr || row < kVgprRows || plan_.keptRows->contains(row);
-}
-
-// Several vectors at once hide the latency of a chain, as long as they all fit in registers.
-std::string FunctionWriter::loopPragma(unsigned values) {
-  const unsigned most = tuned() ? std::min(translation_.waveSize() / kHostLanes, 4U) : 1;
-  return fmt::format(
-      "clang loop vectorize(assume_safety) vectorize_width({}) interleave_count({}) unroll(disable)",
-      kHostLanes, std::clamp(std::bit_floor(kHostRegisters / (values + 2)), 1U, most));
 }
 
 // Loops cost most of a compile, and many differ only in their registers.
@@ -147,10 +145,6 @@ std::string FunctionWriter::placeLoop(std::string loop) {
   return fmt::format("{}(s{});\n", shared.name, shape.arguments);
 }
 
-std::string FunctionWriter::changeFloatMode(HostFloatMode mode, const LoweredInstruction&) {
-  return setting(mode);
-}
-
 std::string FunctionWriter::other(const Operation& operation, const LoweredInstruction& at) {
   readsOperands(*at.instruction);
   if (tuned()) return inStretch({&operation, &at});
@@ -161,12 +155,7 @@ std::string FunctionWriter::other(const Operation& operation, const LoweredInstr
 }
 
 void FunctionWriter::readsOperands(const isa::Instruction& instruction) {
-  for (const isa::Operand& operand : instruction.operands) {
-    const Slot first = operand.kind == isa::OperandKind::Agpr ? kAgprRows : kVgprRows;
-    for (unsigned index = 0; operand.isVector() && index < operand.count; ++index)
-      readsEarlierValue(first + (operand.index + index) * kRow);
-  }
-  if (instruction.second) readsOperands(*instruction.second);
+  for (const Slot row : rowsNamedBy(instruction)) readsEarlierValue(row);
 }
 
 std::size_t FunctionWriter::addCall(const Operation& operation) {

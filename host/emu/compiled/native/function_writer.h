@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "emu/compiled/block_writer.h"
+#include "emu/compiled/native/host_writer.h"
 #include "emu/compiled/native/tile_loads.h"
 #include "emu/compiled/native/writer.h"
 
@@ -12,13 +12,14 @@ namespace gcnkit::emu::native {
 struct Plan {
   Effort effort = Effort::Plain;
   bool copiedForFullExec = false;
-  const std::set<Slot>* keptRows = nullptr;  // the registers that loops store; null for all
-  const LdsPatterns* ldsPatterns = nullptr;
+  const std::set<Slot>* keptRows = nullptr;   // the registers that loops store; null for all
+  std::optional<std::set<Slot>> neededLater;  // the registers that later blocks need, if that is known
+  const Guesses* guesses = nullptr;
 };
 
 // Writes the function of one block. What crosses lanes, reaches memory or has no description is a call of the
 // interpreter's step, unless there is a short cut.
-class FunctionWriter : public BlockWriter {
+class FunctionWriter : public HostWriter {
  public:
   FunctionWriter(Source& source, const Translation& translation, const TranslatedBlock& block, Plan plan);
 
@@ -27,18 +28,15 @@ class FunctionWriter : public BlockWriter {
   const std::set<Slot>& rowsRead() const { return rowsRead_; }
 
  private:
-  std::string rowToRead(Slot row) override;
-  std::string rowToWrite(Slot row) override;
   void readsEarlierValue(Slot row) override { rowsRead_.insert(row); }
   bool isStored(Slot row) const override;
-  std::string loopPragma(unsigned values) override;
   std::string placeLoop(std::string loop) override;
-  std::string changeFloatMode(HostFloatMode mode, const LoweredInstruction&) override;
   std::string other(const Operation& operation, const LoweredInstruction& at) override;
 
   bool tuned() const { return plan_.effort == Effort::Tuned; }
   NamedText named(std::string_view head, std::string_view kind, std::string_view rest) const;
   std::string forGang(std::span<const Piece> pieces);
+  std::string inTurns(std::span<const Piece> pieces);
   std::string repeating(std::span<const Piece> pieces);
   // What `write` gives for any EXEC, and for a full one if that is planned.
   std::string byExec(std::span<const Piece> pieces, const std::function<std::string(bool)>& write);
@@ -53,9 +51,8 @@ class FunctionWriter : public BlockWriter {
   std::string shuffle(const op::Gather& gather) const;
   std::string gangAccess(Piece piece);
 
-  bool loadsEarly(const Operation& operation) const override;
-  EarlyLoad loadEarly(const op::LdsAccess& access, const Operation& operation,
-                      const std::string& mask) override;
+  bool isTileLoad(const Operation& operation) const;
+  bool addToLoop(const Operation& operation) override;
   void loopClosed() override { tileLoads_.loopClosed(); }
 
   const Translation& translation_;

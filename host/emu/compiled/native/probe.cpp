@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emu/compiled/native/uses.h"
 #include "emu/dispatch.h"
 #include "emu/entry_state.h"
 #include "emu/workgroup.h"
@@ -43,14 +44,14 @@ void loadArguments(Wave& wave, const op::ScalarLoad& load, const Allocation& arg
 
 }  // namespace
 
-LdsPatterns guessLdsPatterns(Dispatch& dispatch, const Translation& translation) {
+Guesses probe(Dispatch& dispatch, const Translation& translation) {
   Workgroup group(dispatch);
   group.start(0, false);
   const auto wave = std::make_unique<Wave>();
   wave->group = &group;
   setEntryState(*wave);
 
-  LdsPatterns patterns;
+  Guesses guesses;
   for (const TranslatedBlock& block : translation.blocks()) {
     for (const auto [operation, at] : block.pieces()) {
       wave->write64(isa::kExec, wave->allLanes);
@@ -63,7 +64,11 @@ LdsPatterns guessLdsPatterns(Dispatch& dispatch, const Translation& translation)
         for (const Allocation& own : {dispatch.kernarg, dispatch.packet}) loadArguments(*wave, *load, own);
       } else if (const auto* access = std::get_if<op::LdsAccess>(&operation->what)) {
         if (const auto pattern = patternOf({wave->file + access->offsets, wave->size}))
-          patterns[operation] = *pattern;
+          guesses.ldsPatterns[operation] = *pattern;
+      } else if (const std::optional<Move> move = moveOf(*operation)) {
+        const u32* const low = wave->file + move->addressSlots[0];
+        if (low[wave->size - 1] - low[0] == (wave->size - 1) * move->transfer->bytes)
+          guesses.consecutive.insert(operation);
       }
       std::visit(
           [&](const auto& what) {
@@ -72,7 +77,7 @@ LdsPatterns guessLdsPatterns(Dispatch& dispatch, const Translation& translation)
           operation->what);
     }
   }
-  return patterns;
+  return guesses;
 }
 
 }  // namespace gcnkit::emu::native

@@ -14,10 +14,14 @@ struct LdsPattern {
 
   auto operator<=>(const LdsPattern&) const = default;
 };
-using LdsPatterns = std::map<const Operation*, LdsPattern>;
 
-// A guess for each load that seems to have a pattern, as those of tiles do. It comes from running the
-// launch's first wave once from top to bottom, without its branches and its vector accesses.
-LdsPatterns guessLdsPatterns(Dispatch& dispatch, const Translation& translation);
+// Tuned code is quickest where these hold, and tests each before it relies on it.
+struct Guesses {
+  std::map<const Operation*, LdsPattern> ldsPatterns;  // of the accesses that have one, as those of tiles do
+  std::set<const Operation*> consecutive;              // accesses to global memory
+};
+
+// Runs the launch's first wave once from top to bottom, without its branches and its vector accesses.
+Guesses probe(Dispatch& dispatch, const Translation& translation);
 
 }  // namespace gcnkit::emu::native

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "emu/compiled/functions.h"
 #include "emu/compiled/native/function_writer.h"
+#include "emu/compiled/native/uses.h"
 
 // Tuned code's ways round the interpreter's steps.
 namespace gcnkit::emu::native {
@@ -13,77 +15,36 @@ namespace {
 // cache.
 constexpr unsigned kMostLoadedBytes = 32 << 10;
 constexpr std::string_view kChunks = "emu/compiled/embedded/native_chunks.inc";
-constexpr std::string_view kMemory = "emu/compiled/embedded/native_memory.inc";
 constexpr std::string_view kBuffers = "emu/compiled/embedded/native_buffers.inc";
 constexpr std::string_view kLds = "emu/compiled/embedded/native_lds.inc";
 
-bool hasPlainAddresses(const op::LdsAccess& access) { return access.addedOfM0 == 0 && !access.endsAtM0; }
-
 // This cache serves one workgroup, and that is on one thread.
 bool isNeedlessFence(Piece piece) { return piece.at->instruction->mnemonic == "buffer_gl0_inv"; }
-
-// An access that has a short cut, and its addresses as an expression.
-struct Move {
-  const Transfer* transfer = nullptr;
-  std::string_view header;
-  std::string addresses;
-};
-
-Move moveOf(const auto&) { return {}; }
-
-Move moveOf(const op::GlobalAccess& access) {
-  return {&access.transfer, kMemory,
-          fmt::format("FromBase{{{}, {}, {}}}", access.offsets, access.base, access.immediate)};
-}
-
-Move moveOf(const op::WideAccess& access) {
-  return {&access.transfer, kMemory, fmt::format("ByPointer{{{}, {}}}", access.addresses, access.immediate)};
-}
-
-Move moveOf(const op::BufferAccess& access) {
-  const BufferAddress& address = access.address;
-  if (address.index != 0 || address.offset == 0 || address.formatted) return {};
-  return {
-      &access.transfer, kBuffers,
-      fmt::format("InBuffer<Generation{{{}}}>{{{}, {}, {}, {}, {}}}", static_cast<int>(address.generation),
-                  address.offset, address.resource, address.scalarOffset.slot, access.transfer.bytes,
-                  u64{static_cast<u32>(address.scalarOffset.constant)} + address.immediate)};
-}
-
-Move moveOf(const op::LdsAccess& access) {
-  if (!hasPlainAddresses(access)) return {};
-  return {&access.transfer, kLds, fmt::format("InLds{{{}, {}}}", access.offsets, access.immediate)};
-}
 
 }  // namespace
 
 bool FunctionWriter::isInStretch(Piece piece) const {
   const auto* gather = std::get_if<op::Gather>(&piece.operation->what);
-  return isAnyOf<op::Lanes, op::ScalarAlu, op::Broadcast, op::ScalarLoad>(*piece.operation) ||
-         loadsEarly(*piece.operation) || (gather != nullptr && gather->map != nullptr) ||
-         isNeedlessFence(piece);
+  return functionOf(*piece.operation) != nullptr ||
+         isAnyOf<op::Broadcast, op::ScalarLoad>(*piece.operation) || isTileLoad(*piece.operation) ||
+         (gather != nullptr && gather->map != nullptr) || isNeedlessFence(piece);
 }
 
 // One starts at each gather, which has to wait for its source, and where an address in LDS is new or too much
 // has been loaded.
 std::size_t FunctionWriter::lengthOfStretch(std::span<const Piece> pieces) const {
+  const unsigned waveSize = translation_.waveSize();
   unsigned loaded = 0;
   std::set<Slot> written;
-  const auto writes = [&](Slot first, unsigned rows) {
-    for (unsigned row = 0; row < rows; ++row) written.insert(first + row * kRow);
-  };
   for (std::size_t length = 0; length < pieces.size(); ++length) {
     const auto& what = pieces[length].operation->what;
     const auto* access = std::get_if<op::LdsAccess>(&what);
     if (!isInStretch(pieces[length]) || (length != 0 && std::holds_alternative<op::Gather>(what)) ||
         (access != nullptr && written.contains(access->offsets)))
       return length;
-    if (access != nullptr) {
-      if ((loaded += access->transfer.bytes * translation_.waveSize()) > kMostLoadedBytes) return length;
-      writes(access->transfer.data, access->transfer.bytes / sizeof(u32));
-    }
-    if (const auto* lanes = std::get_if<op::Lanes>(&what))
-      writes(lanes->operands.result, lanes->operands.resultRows);
+    if (access != nullptr && (loaded += access->transfer.bytes * waveSize) > kMostLoadedBytes) return length;
+    if (const std::optional<Uses> uses = usesOf(*pieces[length].operation, waveSize))
+      written.insert(uses->written.begin(), uses->written.end());
   }
   return pieces.size();
 }
@@ -121,30 +82,36 @@ std::string FunctionWriter::shuffle(const op::Gather& gather) const {
 
 std::string FunctionWriter::gangAccess(Piece piece) {
   const std::size_t call = addCall(*piece.operation);
-  const auto [transfer, header, addresses] =
-      std::visit([](const auto& what) { return moveOf(what); }, piece.operation->what);
-  if (transfer == nullptr || transfer->direction == isa::Direction::Atomic ||
-      transfer->mover != plainMover(transfer->direction, transfer->bytes))
-    return fmt::format("run(wave, calls[{}]);\n", call);
-  source().include(header);
-  return fmt::format("moveForGang<{}, {}>(wave, {{{}, {}, {}}}, {}, calls[{}]);\n",
-                     transfer->direction == isa::Direction::Store, transfer->bytes, transfer->data,
-                     transfer->mask, transfer->site, addresses, call);
+  const std::optional<Move> move = moveOf(*piece.operation);
+  if (!move) return fmt::format("run(wave, calls[{}]);\n", call);
+  source().include(move->header);
+  const Transfer& transfer = *move->transfer;
+  return fmt::format("moveForGang<{}, {}>(wave, {{{}, {}, {}}}, {}, calls[{}]);\n", move->stores(),
+                     transfer.bytes, transfer.data, transfer.mask, transfer.site, move->addresses, call);
 }
 
-bool FunctionWriter::loadsEarly(const Operation& operation) const {
-  const auto* access = std::get_if<op::LdsAccess>(&operation.what);
-  return plan_.ldsPatterns->contains(&operation) && access->transfer.direction == isa::Direction::Load &&
-         access->transfer.bytes >= sizeof(u32) && hasPlainAddresses(*access);
+bool FunctionWriter::isTileLoad(const Operation& operation) const {
+  const std::optional<Move> move =
+      plan_.guesses->ldsPatterns.contains(&operation) ? moveOf(operation) : std::nullopt;
+  return move && !move->stores() && move->transfer->bytes >= sizeof(u32);
 }
 
-BlockWriter::EarlyLoad FunctionWriter::loadEarly(const op::LdsAccess& access, const Operation& operation,
-                                                 const std::string& mask) {
+bool FunctionWriter::addToLoop(const Operation& operation) {
+  if (!isTileLoad(operation)) return false;
   source().include(kLds);
-  readsEarlierValue(access.offsets);
-  const TileLoads::Load load{access, plan_.ldsPatterns->at(&operation)};
-  return readsBroadcasts_ && load.pattern.broadcast ? tileLoads_.read(load)
-                                                    : tileLoads_.stage(load, mask, addCall(operation));
+  const TileLoads::Load load{std::get<op::LdsAccess>(operation.what),
+                             plan_.guesses->ldsPatterns.at(&operation)};
+  const Transfer& transfer = load.access.transfer;
+  readsEarlierValue(load.access.offsets);
+  needScalars(transfer.mask, translation_.waveSize() / 32);
+  const std::string mask = laneMask(transfer.mask);
+  const TileLoads::Written written = readsBroadcasts_ && load.pattern.broadcast
+                                         ? tileLoads_.read(load)
+                                         : tileLoads_.stage(load, mask, addCall(operation));
+  addBeforeLoop(written.before);
+  for (Slot row = transfer.data; const std::string& dword : written.dwords)
+    assignLoad(std::exchange(row, row + kRow), dword, mask);
+  return true;
 }
 
 }  // namespace gcnkit::emu::native

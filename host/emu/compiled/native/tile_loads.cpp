@@ -6,9 +6,9 @@ namespace gcnkit::emu::native {
 
 std::string TileLoads::newName() { return fmt::format("loads{}", names_++); }
 
-BlockWriter::EarlyLoad TileLoads::read(Load load) {
+TileLoads::Written TileLoads::read(Load load) {
   const op::LdsAccess& access = load.access;
-  BlockWriter::EarlyLoad early;
+  Written early;
   u64& end = broadcastEnds_[access.offsets];
   end = std::max(end, u64{access.immediate} + access.transfer.bytes);
   std::string& name = broadcasts_[access.offsets];
@@ -22,10 +22,10 @@ BlockWriter::EarlyLoad TileLoads::read(Load load) {
 }
 
 // The first load of a group makes them all. Its table is written when the loop closes.
-BlockWriter::EarlyLoad TileLoads::stage(Load load, const std::string& mask, std::size_t call) {
+TileLoads::Written TileLoads::stage(Load load, const std::string& mask, std::size_t call) {
   const op::LdsAccess& access = load.access;
   const unsigned dwords = access.transfer.bytes / sizeof(u32);
-  BlockWriter::EarlyLoad early;
+  Written early;
   Group& group = groups_[{load.pattern, dwords, mask}];
   if (group.name.empty()) {
     group.name = newName();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "emu/compiled/block_writer.h"
 #include "emu/compiled/native/probe.h"
 
 namespace gcnkit::emu::native {
@@ -13,10 +12,14 @@ class TileLoads {
     const op::LdsAccess& access;
     const LdsPattern& pattern;
   };
+  struct Written {
+    std::string before;  // the loop
+    std::vector<std::string> dwords;
+  };
 
-  BlockWriter::EarlyLoad read(Load load);
+  Written read(Load load);
   // `call` numbers the interpreter's step, for a wave whose addresses have another pattern.
-  BlockWriter::EarlyLoad stage(Load load, const std::string& mask, std::size_t call);
+  Written stage(Load load, const std::string& mask, std::size_t call);
   void loopClosed();
 
   // What must hold for the broadcasts that have been read, each after `&&`.

@@ -6,6 +6,7 @@
 
 #include "emu/compiled/native/function_writer.h"
 #include "emu/compiled/native/probe.h"
+#include "emu/compiled/native/uses.h"
 
 namespace gcnkit::emu::native {
 namespace {
@@ -14,28 +15,43 @@ namespace {
 constexpr unsigned kMostCopiedInLoops = 1536;
 constexpr unsigned kMostCopied = 512;
 
-// Between a backward branch and its target.
-std::vector<bool> blocksInLoops(const std::vector<TranslatedBlock>& blocks) {
-  std::vector<bool> inLoop(blocks.size());
-  u64 earliest = ~u64{0};
-  for (std::size_t index = blocks.size(); index-- > 0;) {
-    const auto& last = blocks[index].exit().what;
-    if (const auto* branch = std::get_if<op::Branch>(&last)) earliest = std::min(earliest, branch->target);
-    if (const auto* jump = std::get_if<op::Goto>(&last)) earliest = std::min(earliest, jump->target);
-    inLoop[index] = earliest <= blocks[index].start.address;
+// For each block, no more than the lowest address that a wave can reach after it.
+std::vector<u64> lowestAfter(const std::vector<TranslatedBlock>& blocks) {
+  constexpr u64 kNone = ~u64{0};
+  const auto lowestNext = [](const TranslatedBlock& block) {
+    const u64 next = isAnyOf<op::End>(block.exit()) ? kNone : block.code.back()->next().address;
+    if (const auto* branch = std::get_if<op::Branch>(&block.exit().what))
+      return std::min(next, branch->target);
+    const auto* jump = std::get_if<op::Goto>(&block.exit().what);
+    return jump != nullptr ? jump->target : next;
+  };
+  // From all the blocks at or past an address: first in one step, and then in any number.
+  std::map<u64, u64> lowestFrom{{kNone, kNone}};
+  for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
+    const u64 lowest = std::min({lowestFrom.begin()->second, lowestNext(*block), block->start.address});
+    lowestFrom[block->start.address] = lowest;
   }
-  return inLoop;
+  for (auto& [address, lowest] : lowestFrom)
+    lowest = std::min(lowest, lowestFrom.lower_bound(lowest)->second);
+
+  std::vector<u64> lowest;
+  lowest.reserve(blocks.size());
+  for (const TranslatedBlock& block : blocks)
+    lowest.push_back(lowestFrom.lower_bound(lowestNext(block))->second);
+  return lowest;
 }
 
 std::vector<Plan> plansFor(const std::vector<TranslatedBlock>& blocks, Effort effort) {
-  std::vector<Plan> plans(blocks.size(), {effort});
+  std::vector<Plan> plans(blocks.size(), {.effort = effort});
   if (effort == Effort::Plain) return plans;
-  const std::vector<bool> inLoop = blocksInLoops(blocks);
+  const std::vector<u64> lowest = lowestAfter(blocks);
   unsigned copied = 0;
   for (const bool loops : {true, false}) {
     for (std::size_t index = 0; index < blocks.size(); ++index) {
       const unsigned total = copied + blocks[index].instructions;
-      if (inLoop[index] != loops || total > (loops ? kMostCopiedInLoops : kMostCopied)) continue;
+      if ((lowest[index] <= blocks[index].start.address) != loops ||
+          total > (loops ? kMostCopiedInLoops : kMostCopied))
+        continue;
       plans[index].copiedForFullExec = true;
       copied = total;
     }
@@ -67,18 +83,37 @@ std::optional<std::set<Slot>> rowsToKeep(Source& prelude, const Translation& tra
   return rows;
 }
 
+void findNeeds(const Translation& translation, std::vector<Plan>& plans) {
+  const std::vector<TranslatedBlock>& blocks = translation.blocks();
+  std::map<Slot, u64> lastNeed;
+  for (const TranslatedBlock& block : blocks) {
+    for (const Slot slot : slotsNeededBy(block.pieces(), translation.waveSize()))
+      lastNeed[slot] = block.start.address;
+  }
+  const std::vector<u64> lowest = lowestAfter(blocks);
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    if (!plans[index].copiedForFullExec) continue;
+    std::set<Slot>& needed = plans[index].neededLater.emplace();
+    for (const auto [slot, address] : lastNeed) {
+      if (address >= lowest[index]) needed.insert(slot);
+    }
+  }
+}
+
 }  // namespace
 
 Source preludeFor(unsigned waveSize) {
   static_assert(sizeof(AccessSite) == 32 && offsetof(AccessSite, stride) == 24,
                 "native_memory.inc has a copy");
   Source source;
-  source.append(fmt::format(
-      "constexpr unsigned kWaveSize = {}, kHostLanes = {}, kRow = {}, kFileOffset = {}, kFuelOffset = {}, "
-      "kNextOffset = {},\n"
-      "kWatchedOffset = {}, kLdsOffset = {}, kSitesOffset = {}, kReadLdsOffset = {};\n",
-      waveSize, kHostLanes, kRow, offsetof(Wave, file), offsetof(Wave, fuel), offsetof(Wave, nextInGang),
-      offsetof(Wave, watched), offsetof(Wave, lds), offsetof(Wave, sites), offsetof(Wave, readLds)));
+  source.append(
+      fmt::format("constexpr unsigned kWaveSize = {}, kHostLanes = {}, kRow = {}, kExec = {}, kTemporaryRows "
+                  "= {}, kFileOffset = {}, kFuelOffset = {}, "
+                  "kNextOffset = {},\n"
+                  "kWatchedOffset = {}, kLdsOffset = {}, kSitesOffset = {}, kReadLdsOffset = {};\n",
+                  waveSize, kHostLanes, kRow, isa::kExec, kTemporaryRows, offsetof(Wave, file),
+                  offsetof(Wave, fuel), offsetof(Wave, nextInGang), offsetof(Wave, watched),
+                  offsetof(Wave, lds), offsetof(Wave, sites), offsetof(Wave, readLds)));
   source.include("emu/compiled/embedded/native.inc");
   return source;
 }
@@ -86,10 +121,10 @@ Source preludeFor(unsigned waveSize) {
 std::vector<WrittenBlock> writeBlocks(Source& prelude, const Translation& translation, Effort effort,
                                       Dispatch& dispatch) {
   std::vector<Plan> plans = plansFor(translation.blocks(), effort);
-  const LdsPatterns patterns =
-      effort == Effort::Tuned ? guessLdsPatterns(dispatch, translation) : LdsPatterns{};
-  for (Plan& plan : plans) plan.ldsPatterns = &patterns;
+  const Guesses guesses = effort == Effort::Tuned ? probe(dispatch, translation) : Guesses{};
+  for (Plan& plan : plans) plan.guesses = &guesses;
   const auto keptRows = effort == Effort::Tuned ? rowsToKeep(prelude, translation, plans) : std::nullopt;
+  if (keptRows) findNeeds(translation, plans);
   std::vector<WrittenBlock> written;
   for (auto plan = plans.begin(); const TranslatedBlock& block : translation.blocks()) {
     if (keptRows) plan->keptRows = &*keptRows;
