@@ -1,25 +1,29 @@
-add_executable(engines_test engines_test.cpp cache_test.cpp rounding_test.cpp)
+add_executable(engines_test engines_test.cpp cache_test.cpp rounding_test.cpp tuned_test.cpp)
 target_compile_options(engines_test PRIVATE -O0)
 target_include_directories(engines_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(engines_test PRIVATE GTest::gmock_main gcnkit_emu)
 set_target_properties(engines_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_test(NAME engines COMMAND engines_test --gtest_brief=1)
 
-# Other suites again, on a compiled engine. Every kernel costs a run of the compiler, so each suite has one target
-# here, and `make test ENGINE=native` has them all. A note that the interpreter took over fails the test.
+# Other suites again, on a compiled engine. A note that the interpreter took over fails the test.
 set(bin ${PROJECT_BINARY_DIR}/bin)
 set(matrix ${PROJECT_BINARY_DIR}/idioms/gcnkit-matrix)
 function(add_engine_test name environment)
   add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND ${CMAKE_COMMAND} -E env DEVICE=emu
            GCNKIT_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache ${environment} ${ARGN})
-  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "\\[engine\\]")
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "\\[engine\\]" COST 100) # they start first
 endfunction()
 
-add_engine_test(native_instructions GCNKIT_ENGINE=native ${bin}/gcnkit exec --arch gfx950 -- ${bin}/gcnkit-cases)
-add_engine_test(native_kernels GCNKIT_ENGINE=native ${bin}/gcnkit exec --arch gfx1100 -- ${matrix})
+# Their launches are short, and so get plain code. A part runs tuned as well.
+set(on_each_target sh -c [[GCNKIT_ARCH="${GCNKIT_ARCH:-all}" exec "$0" exec -- "$@"]] ${bin}/gcnkit)
+set(tuned "GCNKIT_ENGINE=native;GCNKIT_ALWAYS_TUNE=1")
+add_engine_test(native_instructions GCNKIT_ENGINE=native ${on_each_target} ${bin}/gcnkit-cases)
+add_engine_test(native_kernels GCNKIT_ENGINE=native ${on_each_target} ${matrix})
+add_engine_test(tuned_kernels "${tuned}" ${bin}/gcnkit exec --arch gfx1100 -- ${matrix})
 if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
-  add_engine_test(native_differential "GCNKIT_ENGINE=native;GCNKIT_ARCH=all" ${Python3_EXECUTABLE} -B
-                  tests/differential/run.py --build ${PROJECT_BINARY_DIR} --level 2 --count 13)
+  set(differential ${Python3_EXECUTABLE} -B tests/differential/run.py --build ${PROJECT_BINARY_DIR})
+  add_engine_test(native_differential GCNKIT_ENGINE=native ${differential})
+  add_engine_test(tuned_differential "${tuned};GCNKIT_ARCH=all" ${differential} --level 2 --count 13)
 endif()
 
 find_library(GCNKIT_NVRTC NAMES libnvrtc.so.13 libnvrtc.so.12 HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES lib64)

@@ -2,20 +2,13 @@
 // card.
 #include <gmock/gmock.h>
 
-#include <random>
-
-#include "emu/compiled/cache.h"
 #include "emu/compiled/cuda/driver.h"
-#include "emu/rig.h"
-#include "engines/environment.h"
+#include "engines/twins.h"
 
 namespace gcnkit::emu {
 namespace {
 
 using testing::HasSubstr;
-
-constexpr u32 kWords = Rig::kBytes / sizeof(u32);
-constexpr const char* kWithLds = ".amdhsa_group_segment_fixed_size 4096";
 
 bool hasCard() {
   try {
@@ -25,49 +18,15 @@ bool hasCard() {
   }
 }
 
-LaunchResult runOn(Engine engine, Rig& rig, u32 groups, u32 size) {
-  return rig.run({.workItems = {groups * size, 1, 1}, .groupSize = {size, 1, 1}},
-                 {.threads = 1, .checks = Checks::Bounds, .engine = engine});
-}
-
-// Compiled code takes the place of a kernel's interpreted blocks, so each engine needs a kernel of its own.
-struct Twins {
-  explicit Twins(const char* body, const char* target = "gfx906", const char* directives = "")
-      : interpreted(body, target, directives), compiled(body, target, directives) {}
-
-  Rig interpreted;
-  Rig compiled;
-};
-
-class WithCache : public testing::Test {
-  ScratchFolder scratch_;
-  ScopedVariable cache_{kCacheVariable, scratch_.path()};
-};
-
-class Compiled : public WithCache, public testing::WithParamInterface<Engine> {
+class Compiled : public Tuned, public testing::WithParamInterface<Engine> {
  protected:
   void SetUp() override {
     if (GetParam() == Engine::Cuda && !hasCard()) GTEST_SKIP() << "no NVIDIA card";
   }
 
-  // Both engines run on the same random words.
   static void expectAgreement(Twins& twins, u32 groups, u32 size,
                               std::initializer_list<u32> firstWords = {}) {
-    std::vector<u32> before(kWords);
-    std::ranges::generate(before, std::mt19937(size));  // NOLINT(bugprone-random-generator-seed)
-    std::ranges::copy(firstWords, before.begin());
-    std::vector<u32> after[2];
-    for (const Engine engine : {Engine::Interpreter, GetParam()}) {
-      Rig& used = engine == Engine::Interpreter ? twins.interpreted : twins.compiled;
-      std::ranges::copy(before, used.words);
-      const LaunchResult result = runOn(engine, used, groups, size);
-      ASSERT_EQ(reportOf(result), "");
-      ASSERT_EQ(result.engine, engine);
-      after[engine != Engine::Interpreter].assign(used.words, used.words + kWords);
-    }
-    ASSERT_NE(after[0], before);
-    ASSERT_TRUE(after[0] == after[1])
-        << "at word " << std::ranges::mismatch(after[0], after[1]).in1 - after[0].begin();
+    twins.expectAgreement(GetParam(), groups, size, firstWords);
   }
 
   static void expectSameFault(const char* body, u32 groups, u32 size, Outcome outcome,
@@ -436,7 +395,7 @@ TEST_F(Promotion, MovesOnlyALongLaunchThatChecksOnlyBounds) {
 using Fallback = WithCache;
 
 TEST_F(Fallback, InterpretsWithANoteIfClangIsMissing) {
-  Rig rig(kCounter);
+  Rig rig(std::string("s_mov_b32 s9, 0x51ce\n") + kCounter);  // so that no other test has compiled it
   rig.words[0] = 5;
   const ScopedVariable clang("GCNKIT_CLANG", "/nonexistent/clang");
   const LaunchResult result = runOn(Engine::Native, rig, 3, 1);
