@@ -86,6 +86,14 @@ void setWorkItemIds(Wave& wave, const Dispatch& dispatch) {
   }
 }
 
+void resetProgress(Wave& wave, const Dispatch& dispatch) {
+  wave.mode = dispatch.entryMode;
+  wave.nextInGang = nullptr;
+  wave.state = WaveState::Running;
+  wave.watched = wave.changedMemory = wave.readLds = wave.observesGlobal = false;
+  wave.executed = 0;
+}
+
 }  // namespace
 
 u64 firstAddressOf(const Kernel& kernel) {
@@ -114,11 +122,7 @@ void setEntryState(Wave& wave) {
   const KernelDescriptor& descriptor = dispatch.kernel.descriptor;
   wave.size = descriptor.waveSize;
   wave.allLanes = ~u64{0} >> (64 - wave.size);
-  wave.mode = dispatch.entryMode;
-  wave.nextInGang = nullptr;
-  wave.state = WaveState::Running;
-  wave.watched = wave.changedMemory = wave.readLds = wave.observesGlobal = false;
-  wave.executed = 0;
+  resetProgress(wave, dispatch);
 
   std::fill_n(wave.file, isa::kScc, kJunk);
   std::fill(wave.file + isa::kScc, wave.file + kAllLanesSlot, 0);
@@ -129,6 +133,28 @@ void setEntryState(Wave& wave) {
   setUserSgprs(wave, dispatch);
   setSystemSgprs(wave, dispatch);
   setWorkItemIds(wave, dispatch);
+}
+
+void EntryImage::take(const Wave& wave, std::span<const Slot> chunks) {
+  index_ = wave.indexInGroup;
+  groupSize_ = wave.group->size();
+  chunks_ = chunks;
+  values_.resize(chunks.size());
+  for (std::size_t at = 0; at < chunks.size(); ++at)
+    std::memcpy(&values_[at], wave.file + chunks[at], sizeof(Chunk));
+}
+
+bool EntryImage::restore(Wave& wave, unsigned index, std::span<const Slot> chunks) const {
+  if (chunks.empty() || chunks.data() != chunks_.data() || index != index_) return false;
+  const Workgroup& group = *wave.group;
+  const auto [x, y, z] = group.size();
+  if (x != groupSize_[0] || y != groupSize_[1] || z != groupSize_[2]) return false;
+  const Dispatch& dispatch = group.dispatch();
+  resetProgress(wave, dispatch);
+  for (const Line* value = values_.data(); const Slot chunk : chunks)
+    storeChunk(wave.file + chunk, loadChunk(value++));
+  dispatch.entryLayout.setSystemSgprs(wave.file, group.id().data(), index, group.waveCount());
+  return true;
 }
 
 }  // namespace gcnkit::emu

@@ -105,10 +105,10 @@ const Block* Program::block(u64 address, u32 mode, Checking checking) {
 }
 
 const Block* Program::compiledBlock(u64 address, u32 mode) const {
-  const CompiledBlocks* blocks = compiled();
-  if (blocks == nullptr) return nullptr;
-  const auto found = blocks->find({address, mode});
-  return found == blocks->end() ? nullptr : &found->second;
+  const CompiledCode* code = compiled();
+  if (code == nullptr) return nullptr;
+  const auto found = code->blocks.find({address, mode});
+  return found == code->blocks.end() ? nullptr : &found->second;
 }
 
 const Block* blockAt(Wave& wave, u64 address, const isa::Instruction& from) {

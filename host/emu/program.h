@@ -17,7 +17,11 @@ struct Setting;
 // What a block has in it for the run-time checks.
 enum class Checking : u8 { None, Handovers, Guards };
 
-using CompiledBlocks = std::map<std::pair<u64, u32>, Block>;  // by address and MODE
+struct CompiledCode {
+  std::map<std::pair<u64, u32>, Block> blocks;  // by address and MODE
+  // The chunks of Wave::file whose values at a wave's start the code can see. Empty if that is not known.
+  std::vector<Slot> seenChunks;
+};
 
 // One kernel's code. A block is decoded and lowered when a wave first reaches it.
 class Program {
@@ -33,9 +37,9 @@ class Program {
   const Block* block(u64 address, u32 mode, Checking checking = Checking::None);
   u64 imageAddress() const { return imageAddress_; }
   Setting settingFor(u32 mode) const;
-  // From now on these take the place of the interpreter's blocks. Running waves move at their next turn.
-  void useCompiled(const CompiledBlocks& blocks) { compiled_.store(&blocks, std::memory_order_release); }
-  const CompiledBlocks* compiled() const { return compiled_.load(std::memory_order_acquire); }
+  // From now on its blocks take the place of the interpreter's. Running waves move at their next turn.
+  void useCompiled(const CompiledCode& code) { compiled_.store(&code, std::memory_order_release); }
+  const CompiledCode* compiled() const { return compiled_.load(std::memory_order_acquire); }
   const Block* compiledBlock(u64 address, u32 mode) const;
 
   Engines engines;
@@ -52,7 +56,7 @@ class Program {
   std::shared_mutex lock_;
   std::unordered_map<u64, isa::Instruction> instructions_;
   std::map<std::tuple<u64, u32, Checking>, Block> blocks_;
-  std::atomic<const CompiledBlocks*> compiled_ = nullptr;
+  std::atomic<const CompiledCode*> compiled_ = nullptr;
 };
 
 // The block that the wave reaches when `from` sends it to `address`. Stops the launch if there is none.

@@ -25,6 +25,7 @@ constexpr unsigned kLargestGang = 16;
 constexpr unsigned kLdsPadding = 64;
 
 struct WaveStorage {
+  EntryImage image;
   Wave wave;
   std::vector<u32> scratch;
   std::optional<checks::WaveChecks> checks;
@@ -79,8 +80,11 @@ void Workgroup::start(u64 index, bool expectStall) {
 void Workgroup::startWave(unsigned index) {
   waves_[index] = spare_.back();
   spare_.pop_back();
-  auto& [wave, scratch, checks] = static_cast<WaveStorage&>(*waves_[index]);
-  scratch.assign(dispatch_.scratchBytes / sizeof(u32) * dispatch_.kernel.descriptor.waveSize, kJunk);
+  auto& [image, wave, scratch, checks] = static_cast<WaveStorage&>(*waves_[index]);
+  if (dispatch_.scratchBytes != 0)
+    scratch.assign(dispatch_.scratchBytes / sizeof(u32) * dispatch_.kernel.descriptor.waveSize, kJunk);
+  wave.next = entry_;
+  if (image.restore(wave, index, seenChunks_)) return;
   wave.group = this;
   wave.indexInGroup = index;
   wave.lds = std::as_writable_bytes(std::span(lds_)).first(dispatch_.ldsBytes);
@@ -88,7 +92,7 @@ void Workgroup::startWave(unsigned index) {
   if (checks_ && !checks) checks.emplace(*checks_, dispatch_);
   wave.checks = checks ? &*checks : nullptr;
   setEntryState(wave);
-  wave.next = entry_;
+  if (!seenChunks_.empty()) image.take(wave, seenChunks_);
   if (checks_) checks_->startWave(wave);
 }
 
@@ -220,6 +224,7 @@ void Workgroup::moveToCompiledCode() {
     if (found == nullptr) compiled_ = nullptr;
     if (found != nullptr) block = found;
   };
+  seenChunks_ = program.compiled()->seenChunks;
   move(entry_, dispatch_.entryMode);
   for (Storage* started : waves_) {
     if (started != nullptr) move(started->wave.next, started->wave.mode);

@@ -74,7 +74,8 @@ class Workgroup {
 
   Dispatch& dispatch_;
   const Block* entry_;
-  const void* compiled_ = nullptr;  // the code that it and the waves have moved to
+  std::span<const Slot> seenChunks_;  // by the compiled code
+  const void* compiled_ = nullptr;    // the code that it and the waves have moved to
   u64 index_ = 0;
   std::array<u32, 3> id_{};
   std::array<u32, 3> size_{};

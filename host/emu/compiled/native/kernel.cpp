@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emu/compiled/native/uses.h"
 #include "emu/entry_state.h"
 #include "emu/lock_step.h"
 #include "emu/workgroup.h"
@@ -102,10 +103,11 @@ void NativeKernel::install(Effort effort, Dispatch& dispatch) {
   if (effort == Effort::Plain && !areLoaded(written)) writeLikelyNext(source, written, dispatch);
   const std::vector<LoadedBlock> loaded = load(source, written);
   for (std::size_t index = 0; const TranslatedBlock& block : translation_.blocks()) {
-    blocks_[{block.start.address, block.start.mode}] = blockFor(block, written[index], loaded[index]);
+    code_.blocks[{block.start.address, block.start.mode}] = blockFor(block, written[index], loaded[index]);
     ++index;
   }
-  module_.program(kernel_).useCompiled(blocks_);
+  code_.seenChunks = chunksSeenAtEntry(translation_);
+  module_.program(kernel_).useCompiled(code_);
 }
 
 void NativeKernel::writeLikelyNext(Source& source, std::vector<WrittenBlock>& written,

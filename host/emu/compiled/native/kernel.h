@@ -30,7 +30,7 @@ class NativeKernel {
   const Kernel& kernel_;
   Translation translation_;
   std::deque<Calls> calls_;
-  CompiledBlocks blocks_;
+  CompiledCode code_;
 };
 
 }  // namespace gcnkit::emu::native

@@ -80,6 +80,15 @@ Uses usesOf(const ScalarOperands& operands, const isa::Signature& signature) {
   return uses;
 }
 
+// The rest may reach a register that no operand names, or code that has not been translated.
+bool readsOnlyItsOperands(const Operation& operation) {
+  using namespace op;
+  return isAnyOf<Advice, FormattedAccess, ScalarWrite, WavePlace, Clock, Fail, Lanes, ScalarAlu, Broadcast,
+                 ImageAddress, ReadLane, WriteLane, Gather, Scatter, GlobalAccess, WideAccess, ScratchAccess,
+                 LdsAccess, BufferAccess, ScalarLoad, WholeWave, Transpose, Unpack, MoveDoubles, Product,
+                 Fence, Sleep, Signal, Barrier, SetMode, End, Goto, Branch>(operation);
+}
+
 std::vector<Slot> slotsNamedBy(Piece piece) {
   std::vector<Slot> named = rowsNamedBy(*piece.at->instruction);
   for (const isa::Operand& operand : piece.at->instruction->operands) {
@@ -129,6 +138,13 @@ std::vector<Slot> rowsNamedBy(const isa::Instruction& instruction) {
   return rows;
 }
 
+bool namesAllItReads(const Translation& translation) {
+  return std::ranges::all_of(translation.blocks(), [](const TranslatedBlock& block) {
+    return std::ranges::all_of(block.pieces(),
+                               [](Piece piece) { return readsOnlyItsOperands(*piece.operation); });
+  });
+}
+
 // A lane that reads what was written under the same EXEC gets nothing older.
 std::set<Slot> slotsNeededBy(std::span<const Piece> pieces, unsigned waveSize) {
   std::set<Slot> needed;
@@ -145,6 +161,20 @@ std::set<Slot> slotsNeededBy(std::span<const Piece> pieces, unsigned waveSize) {
     if (!uses || uses->writesExec()) std::erase_if(fresh, isRow);
   }
   return needed;
+}
+
+std::vector<Slot> chunksSeenAtEntry(const Translation& translation) {
+  if (!namesAllItReads(translation)) return {};
+  std::set<Slot> chunks{isa::kExec / kChunkLanes * kChunkLanes,
+                        isa::kScc / kChunkLanes * kChunkLanes};  // and M0, FLAT_SCRATCH
+  for (const TranslatedBlock& block : translation.blocks()) {
+    for (const Slot slot : slotsNeededBy(block.pieces(), translation.waveSize())) {
+      if (slot < isa::kScalarRegisters) chunks.insert(slot / kChunkLanes * kChunkLanes);
+      for (unsigned lane = 0; slot >= kVgprRows && lane < translation.waveSize(); lane += kChunkLanes)
+        chunks.insert(slot + lane);
+    }
+  }
+  return {chunks.begin(), chunks.end()};
 }
 
 }  // namespace gcnkit::emu::native

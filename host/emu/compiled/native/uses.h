@@ -31,8 +31,13 @@ inline bool isRow(Slot slot) { return slot >= kTemporaryRows; }
 // The rows of all the VGPRs and AGPRs that it names.
 std::vector<Slot> rowsNamedBy(const isa::Instruction& instruction);
 
+bool namesAllItReads(const Translation& translation);
+
 // The slots whose values from before these pieces they may use, if they reach only the registers that they
 // name.
 std::set<Slot> slotsNeededBy(std::span<const Piece> pieces, unsigned waveSize);
+
+// For CompiledCode::seenChunks.
+std::vector<Slot> chunksSeenAtEntry(const Translation& translation);
 
 }  // namespace gcnkit::emu::native

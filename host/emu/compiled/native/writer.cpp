@@ -59,23 +59,12 @@ std::vector<Plan> plansFor(const std::vector<TranslatedBlock>& blocks, Effort ef
   return plans;
 }
 
-// The rest may reach a register that no operand names, or code that has not been translated.
-bool readsOnlyItsOperands(const Operation& operation) {
-  using namespace op;
-  return isAnyOf<Advice, Lanes, ScalarAlu, Broadcast, ImageAddress, ReadLane, WriteLane, Gather, Scatter,
-                 GlobalAccess, WideAccess, ScratchAccess, LdsAccess, BufferAccess, ScalarLoad, WholeWave,
-                 Transpose, Unpack, MoveDoubles, Product, Fence, Sleep, Signal, Barrier, SetMode, End, Goto,
-                 Branch>(operation);
-}
-
 // The registers whose values are ever read outside the loop that gave them, if that can be known.
 std::optional<std::set<Slot>> rowsToKeep(Source& prelude, const Translation& translation,
                                          const std::vector<Plan>& plans) {
+  if (!namesAllItReads(translation)) return {};
   std::set<Slot> rows;
   for (auto plan = plans.begin(); const TranslatedBlock& block : translation.blocks()) {
-    for (const LoweredInstruction* lowered : block.code) {
-      if (!std::ranges::all_of(lowered->operations, readsOnlyItsOperands)) return {};
-    }
     FunctionWriter writer(prelude, translation, block, *plan++);
     writer.write();
     rows.insert(writer.rowsRead().begin(), writer.rowsRead().end());
