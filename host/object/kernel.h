@@ -62,9 +62,11 @@ struct KernelArgument {
 struct KernelMetadata {
   std::vector<KernelArgument> arguments;  // each lies inside kernargBytes
   std::uint32_t kernargBytes = 0;
+  std::uint32_t statedKernargBytes = 0;  // .kernarg_segment_size, which in a faulty kernel is less
   std::uint32_t kernargAlignment = 0;
   std::uint32_t ldsBytes = 0;
   std::uint32_t scratchBytes = 0;
+  bool dynamicStack = false;
   unsigned waveSize = 0;
   unsigned sgprs = 0;
   unsigned vgprs = 0;

@@ -90,17 +90,21 @@ void readGroupSize(Stream& in, KernelMetadata& out) {
   if (size != std::vector<unsigned>(3)) out.requiredGroupSize = {size[0], size[1], size[2]};
 }
 
-void checkArguments(const DeclaredKernel& kernel) {
-  const std::uint32_t limit = kernel.metadata.kernargBytes;
-  if (limit > kMaxKernargBytes) {
+// A size that leaves out a listed argument is for the checker to report, at the loads that it concerns.
+void coverArguments(DeclaredKernel& kernel) {
+  KernelMetadata& metadata = kernel.metadata;
+  if (metadata.statedKernargBytes > kMaxKernargBytes) {
     throw InputError(fmt::format("kernel '{}' has a .kernarg_segment_size of {}; the limit is {}",
-                                 kernel.name, limit, kMaxKernargBytes));
+                                 kernel.name, metadata.statedKernargBytes, kMaxKernargBytes));
   }
-  for (const KernelArgument& argument : kernel.metadata.arguments) {
-    if (std::uint64_t{argument.offset} + argument.size <= limit) continue;
-    throw InputError(fmt::format(
-        "kernel '{}' has an argument of {} bytes at offset {}, past its .kernarg_segment_size of {}",
-        kernel.name, argument.size, argument.offset, limit));
+  metadata.kernargBytes = metadata.statedKernargBytes;
+  for (const KernelArgument& argument : metadata.arguments) {
+    if (std::uint64_t{argument.offset} + argument.size > kMaxKernargBytes) {
+      throw InputError(
+          fmt::format("kernel '{}' has an argument of {} bytes at offset {}; the limit is {} in all",
+                      kernel.name, argument.size, argument.offset, kMaxKernargBytes));
+    }
+    metadata.kernargBytes = std::max(metadata.kernargBytes, argument.offset + argument.size);
   }
 }
 
@@ -111,10 +115,11 @@ DeclaredKernel readKernel(Stream& in) {
     if (key == ".name") return in.read(kernel.name);
     if (key == ".symbol") return in.read(kernel.descriptorSymbol);
     if (key == ".args") return in.array([&] { out.arguments.push_back(readArgument(in)); });
-    if (key == ".kernarg_segment_size") return in.read(out.kernargBytes);
+    if (key == ".kernarg_segment_size") return in.read(out.statedKernargBytes);
     if (key == ".kernarg_segment_align") return in.read(out.kernargAlignment);
     if (key == ".group_segment_fixed_size") return in.read(out.ldsBytes);
     if (key == ".private_segment_fixed_size") return in.read(out.scratchBytes);
+    if (key == ".uses_dynamic_stack") return in.read(out.dynamicStack);
     if (key == ".wavefront_size") return in.read(out.waveSize);
     if (key == ".sgpr_count") return in.read(out.sgprs);
     if (key == ".vgpr_count") return in.read(out.vgprs);
@@ -127,7 +132,7 @@ DeclaredKernel readKernel(Stream& in) {
   if (kernel.name.empty() || kernel.descriptorSymbol.empty()) {
     throw InputError("the metadata has a kernel with no .name or no .symbol");
   }
-  checkArguments(kernel);
+  coverArguments(kernel);
   return kernel;
 }
 

@@ -242,8 +242,8 @@ TEST(CodeObject, NamesWhatIsWrongWithAKernel) {
       {kernel + metadataText(metadataEntry("k") + metadataEntry("k")), "lists kernel 'k' twice"},
       {with(".kernarg_segment_size: 4000000000"), "the limit is 1048576"},
       {with(".kernarg_segment_size: -1"), "expected a number from 0 to 2^32 - 1 at '.kernarg_segment_size'"},
-      {with(".kernarg_segment_size: 8, .args: [{.offset: 4, .size: 8, .value_kind: by_value}]"),
-       "8 bytes at offset 4, past its .kernarg_segment_size of 8"},
+      {with(".kernarg_segment_size: 8, .args: [{.offset: 4294967292, .size: 8, .value_kind: by_value}]"),
+       "8 bytes at offset 4294967292; the limit is"},
       {".rodata" + with(".kernarg_segment_size: 0").substr(5), "has no code at its entry point"},
   };
   for (const auto& [source, cause] : cases)

@@ -26,7 +26,15 @@ void checkDescriptor(const Subject& subject, Findings& findings) {
   compare("the LDS size", descriptor.ldsBytes, metadata.ldsBytes);
   compare("the scratch size", descriptor.scratchBytes, metadata.scratchBytes);
   if (descriptor.kernargBytes != 0)
-    compare("the size of the arguments", descriptor.kernargBytes, metadata.kernargBytes);
+    compare("the size of the arguments", descriptor.kernargBytes, metadata.statedKernargBytes);
+  if (metadata.kernargBytes > metadata.statedKernargBytes) {
+    add("metadata", fmt::format("{} lists {} bytes of arguments, and its .kernarg_segment_size is {}", name,
+                                metadata.kernargBytes, metadata.statedKernargBytes));
+  }
+  // The runtime adds a stack only if the metadata asks, which it can from version 5.
+  if (descriptor.dynamicStack && !metadata.dynamicStack && subject.object.version() >= 5)
+    add("metadata",
+        fmt::format("the descriptor of {} uses a dynamic stack, and its metadata does not", name));
   if (descriptor.waveSize != metadata.waveSize) {
     add("wave-size", fmt::format("the descriptor of {} asks for waves of {}, and its metadata for {}", name,
                                  descriptor.waveSize, metadata.waveSize));
@@ -60,9 +68,9 @@ void checkDescriptor(const Subject& subject, Findings& findings) {
                                 metadata.maxGroupSize, kLargestGroup));
   }
   const unsigned preloadEnd = 4 * (descriptor.preloadOffsetDwords + descriptor.preloadDwords);
-  if (descriptor.preloadDwords != 0 && preloadEnd > ((metadata.kernargBytes + 15) & ~15U)) {
+  if (descriptor.preloadDwords != 0 && preloadEnd > ((metadata.statedKernargBytes + 15) & ~15U)) {
     add("argument-size", fmt::format("{} preloads the arguments up to byte {}, and declares {}", name,
-                                     preloadEnd - 1, metadata.kernargBytes));
+                                     preloadEnd - 1, metadata.statedKernargBytes));
   }
   if (descriptor.ldsBytes > subject.target.ldsBytes) {
     add("lds-size", fmt::format("{} declares {} bytes of LDS, and {} has {}", name, descriptor.ldsBytes,

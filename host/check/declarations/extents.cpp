@@ -49,7 +49,7 @@ void checkArguments(const Subject& subject, i64 start, const Node& node, const M
                         .fix = "load a pointer from the arguments, and store through that"});
     return;
   }
-  const i64 declared = subject.kernel.metadata.kernargBytes;
+  const i64 declared = subject.kernel.metadata.statedKernargBytes;
   const i64 end = start + access.bytes;
   const i64 allowed = access.isScalar() ? (declared + kWideningBoundary - 1) & -kWideningBoundary : declared;
   if (start >= 0 && start < declared && end <= allowed) return;

@@ -28,7 +28,7 @@ class ValueRules {
         access && access->space == isa::Space::Scalar ? argumentOffset(values.known, node) : std::nullopt;
     values.unset.step(node, spread_[node]);
     values.known.step(node, arithmetic_[node]);
-    const i64 declared = subject_.kernel.metadata.kernargBytes;
+    const i64 declared = subject_.kernel.metadata.statedKernargBytes;
     if (!start || *start >= declared || node.effects().writes.empty()) return;
     const Access& result = node.effects().writes[0];
     for (u64 dword = (declared - *start + 3) / 4; dword < result.count; ++dword) {

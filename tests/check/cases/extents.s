@@ -69,6 +69,17 @@
   scratch_store_dword v1, v0, off
   .amdhsa_enable_private_segment 1
   .amdhsa_uses_dynamic_stack 1
+; metadata: .uses_dynamic_stack: true
+
+; case: only the descriptor tells of it
+  s_nop 0  ; error: metadata "dynamic stack"
+  .amdhsa_uses_dynamic_stack 1
+
+; case: the size leaves out an argument that is listed
+  s_load_dwordx2 s[4:5], s[0:1], 0  ; error: metadata "lists 20 bytes" "size is 16"
+  s_load_dword s6, s[0:1], 16  ; error: argument-size "declares 16"
+  .amdhsa_kernarg_size 16
+; metadata: .args: [{.offset: 16, .size: 4, .value_kind: by_value}]
 
 ; case: scratch that is not enabled
 ; targets: architected_scratch
