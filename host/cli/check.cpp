@@ -95,6 +95,7 @@ class Check : public Command {
       targets.push_back(*declared);
     }
     std::vector<AssemblyOptions> options;
+    options.reserve(targets.size());
     for (const TargetId& target : targets) options.push_back(sourceOptions_.forTarget(target));
     for (const Build& build : assembleEach(file_, options)) {
       const std::string target = build.target.text();
@@ -107,7 +108,7 @@ class Check : public Command {
       } else {
         printNewReports();
         const std::string messages = llvm::StringRef(build.messages).rtrim().str();
-        throw InputError(targets.size() > 1 ? messages + "\n  note: for " + target : messages);
+        throw InputError(targets.size() > 1 ? fmt::format("{}\n  note: for {}", messages, target) : messages);
       }
     }
   }

@@ -62,6 +62,21 @@
 ; case: a subroutine returns to the branch that called it, which a clear carry then passes
   s_getpc_b64 s[4:5]
 1:
+  s_nop 0
+  s_cmp_eq_u32 s2, 0
+2:
+  s_cbranch_scc1 3f
+  s_endpgm
+  .long 0xffffffff              ; where a second call would return
+3:
+  s_add_u32 s4, s4, 2b - 1b
+  s_addc_u32 s5, s5, 0
+  s_setpc_b64 s[4:5]
+
+; case: a compare after the add may send it round again
+  s_getpc_b64 s[4:5]
+1:
+  s_nop 0
   s_cmp_eq_u32 s2, 0
 2:
   s_cbranch_scc1 3f
@@ -70,7 +85,8 @@
 3:
   s_add_u32 s4, s4, 2b - 1b
   s_addc_u32 s5, s5, 0
-  s_setpc_b64 s[4:5]
+  s_cmp_eq_u32 s2, 0
+  s_setpc_b64 s[4:5]            ; error: bad-instruction
 
 ; case: an offset that is one of two constants
   s_mov_b32 s6, 0
