@@ -46,8 +46,13 @@ class Zones {
 
   u32 bytes() const { return 1U << shift_; }
   u64 of(const LdsPlaces& places) const { return of(places.first, places.end); }
+  // Those that lie wholly within the bytes.
+  u64 within(u32 first, u32 end) const {
+    const u32 start = (first + bytes() - 1) & -bytes();
+    return start < (end & -bytes()) ? of(start, end & -bytes()) : 0;
+  }
   u64 of(u32 first, u32 end) const {
-    return ~u64{0} << (first >> shift_) & ~u64{0} >> (63 - ((end - 1) >> shift_));
+    return (u64{2} << ((end - 1) >> shift_)) - (u64{1} << (first >> shift_));
   }
 
  private:

@@ -71,7 +71,7 @@ class GroupChecks {
   bool isVouchedFor_ = false;
   bool watchesLds_ = false;
   const Block* barrierBlock_ = nullptr;  // from which a wave last signalled
-  Directions afterBarrier_;
+  Directions afterBarrier_ = 0;
   std::optional<Entry> entries_[2];  // of a wave that starts with some lanes, and with all
 };
 
@@ -99,6 +99,7 @@ inline void GroupChecks::signalled(const Wave& wave) {
   if (!mayRace) return;
   const Proof* proof = wave.checks->proof;
   if (!proof->finishesLds) return ldsRaces.signalled(wave);
+  if (proof->epochs.empty()) return;
   if (std::exchange(barrierBlock_, wave.next) != wave.next)
     afterBarrier_ = proof->afterBarrier(wave.next->address);
   ldsRaces.announce(wave.indexInGroup, afterBarrier_);

@@ -1,5 +1,6 @@
 #include "emu/checks/proof/barriers.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "check/data_flow.h"
@@ -30,8 +31,7 @@ Ahead before(const Node& node, Ahead after) {
   if (waits(node)) return (after & kThisEpoch) << kDirections;
   const std::optional<isa::MemoryAccess>& access = node.effects().memory;
   if (!access || !mayReachLds(node)) return after;
-  return after | (access->form == isa::Form::DataFromLds ? kThisEpoch
-                                                         : 1U << static_cast<unsigned>(access->direction));
+  return after | (access->form == isa::Form::DataFromLds ? kThisEpoch : directionsOf(access->direction));
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target) 
   return finishes;
 }
 
-std::map<u64, Directions> listEpochs(const check::Graph& graph) {
+std::vector<std::pair<u64, Directions>> listEpochs(const check::Graph& graph) {
   std::map<u64, Directions> epochs;
   std::vector<Ahead> atStart(graph.blocks().size());
   for (bool changed = true; std::exchange(changed, false);) {
@@ -84,19 +84,13 @@ std::map<u64, Directions> listEpochs(const check::Graph& graph) {
       for (const u32 successor : block.successors) ahead |= atStart[successor];
       for (const Node& node : block.nodes | std::views::reverse) {
         ahead = before(node, ahead);
-        if (!signals(node)) continue;
-        const auto has = [&](isa::Direction direction) {
-          return (ahead >> (kDirections + static_cast<unsigned>(direction)) & 1) != 0;
-        };
-        Directions& next = epochs[node.address];
-        next.loads |= has(isa::Direction::Load);
-        next.stores |= has(isa::Direction::Store);
-        next.updates |= has(isa::Direction::Atomic);
+        if (signals(node)) epochs[node.address] |= ahead >> kDirections;
       }
       changed |= std::exchange(atStart[block.nodes.front().block], ahead) != ahead;
     }
   }
-  return epochs;
+  if (std::ranges::all_of(epochs | std::views::values, mayConflict)) return {};
+  return {epochs.begin(), epochs.end()};
 }
 
 }  // namespace gcnkit::emu::checks

@@ -11,6 +11,6 @@ bool mayReachLds(const check::Node& node);
 // On every path, and for a split barrier from its signal to its wait. A direct access makes it false.
 bool finishesLdsBeforeBarriers(const check::Graph& graph, const Target& target);
 // As Proof::epochs.
-std::map<u64, Directions> listEpochs(const check::Graph& graph);
+std::vector<std::pair<u64, Directions>> listEpochs(const check::Graph& graph);
 
 }  // namespace gcnkit::emu::checks

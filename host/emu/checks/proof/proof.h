@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 #include "emu/checks/unwritten/register_marks.h"
 
@@ -15,12 +17,13 @@ struct Setting;
 
 namespace gcnkit::emu::checks {
 
-// What a wave may do to LDS.
-struct Directions {
-  bool loads = false;
-  bool stores = false;
-  bool updates = false;
-};
+// A bit for each isa::Direction in which a wave may reach LDS.
+using Directions = u32;
+constexpr Directions directionsOf(isa::Direction direction) { return 1U << static_cast<unsigned>(direction); }
+constexpr bool mayConflict(Directions directions) {
+  return (directions & ~directionsOf(isa::Direction::Load)) != 0 &&
+         directions != directionsOf(isa::Direction::Atomic);
+}
 
 // What holds on every path of a kernel. Each fact saves the checks some work.
 struct Proof {
@@ -33,11 +36,14 @@ struct Proof {
   bool repeatsLds = false;
   // For the address of a load, a bit for each dword of its result whose marks do no harm.
   std::unordered_map<u64, u32> harmless;
-  // For the address of each barrier's signal, what may happen from its wait to the next.
-  std::map<u64, Directions> epochs;
+  // For the address of each barrier's signal, what may happen from its wait to the next. Empty if that is
+  // never so little that it cannot race.
+  std::vector<std::pair<u64, Directions>> epochs;
 
   // Of the first signal from this address on.
-  Directions afterBarrier(u64 address) const { return epochs.lower_bound(address)->second; }
+  Directions afterBarrier(u64 address) const {
+    return std::ranges::lower_bound(epochs, address, {}, &std::pair<u64, Directions>::first)->second;
+  }
   u32 harmlessDwords(const isa::Instruction& load) const {
     const auto found = harmless.find(load.address);
     return found != harmless.end() ? found->second : 0;

@@ -152,14 +152,12 @@ void Epoch::fold(std::span<const Footprint> summary, const std::array<Counts, kM
   findRoom();
 }
 
-u64 Epoch::contestedZones(Zones zones) const {
+u64 Epoch::contestedZones(Zones zones, unsigned waves) const {
   const auto isOfFirstWave = [&](const LoggedAccess& access) { return access.wave == log_.front().wave; };
   if (log().empty() || (folded_.empty() && std::ranges::all_of(log(), isOfFirstWave))) return 0;
   std::array<ByDirection<u64>, kMaxWaves> reached;
-  u32 waves = 0;
+  std::fill_n(reached.begin(), waves, ByDirection<u64>{});
   const auto add = [&](unsigned wave, Direction direction, u32 first, u32 end) {
-    if ((waves >> wave & 1) == 0) reached[wave] = {};
-    waves |= 1U << wave;
     reached[wave][direction] |= zones.of(first, end);
   };
   for (const auto& [key, footprint] : folded_)
@@ -168,10 +166,8 @@ u64 Epoch::contestedZones(Zones zones) const {
   for (const LoggedAccess& access : log())
     add(access.wave, access.transfer.direction, access.first(), access.end());
   Contest contest;
-  forEachLane(waves, [&](unsigned wave) {
-    contest.addWave(reached[wave][Direction::Load], reached[wave][Direction::Store],
-                    reached[wave][Direction::Atomic]);
-  });
+  for (const ByDirection<u64>& wave : std::span(reached).first(waves))
+    contest.addWave(wave[Direction::Load], wave[Direction::Store], wave[Direction::Atomic]);
   return contest.contested();
 }
 

@@ -140,7 +140,7 @@ class Epoch {
   std::span<const std::byte> foldedValues() const { return foldedValues_; }
 
   // Only accesses that reach these can race.
-  u64 contestedZones(Zones zones) const;
+  u64 contestedZones(Zones zones, unsigned waves) const;
   // False if no two of the logged accesses in these zones conflict.
   bool mayConflict(Zones zones, u64 contested, Canvas& canvas) const;
 

@@ -112,8 +112,8 @@ void LdsRaces::closeOldest() {
                        stage.signals[wave].counts.isPending(kLdsQueue, counts_[wave]->issued[kLdsQueue]);
   });
   if (mayBeUnfinished) carryUnfinished(stage, stages_[oldest_]);
-  const auto allWill = [&](u32 waves) { return (live_ & ~waves) == 0; };
-  if (stages_[oldest_].epoch.isEmpty() && (allWill(stage.willOnlyLoad) || allWill(stage.willOnlyUpdate))) {
+  if ((live_ & ~stage.announced) == 0 && !mayConflict(stage.announced >> kMaxWaves) &&
+      stages_[oldest_].epoch.isEmpty()) {
     std::fill_n(logs_.begin(), group_.waveCount(), nullptr);
   } else if (lagging != 0) {
     std::fill_n(logs_.begin(), group_.waveCount(), &stages_[oldest_].epoch);
@@ -137,7 +137,7 @@ void LdsRaces::carryUnfinished(const Stage& from, Stage& to) const {
 }
 
 void LdsRaces::examine(const Epoch& epoch) {
-  const u64 contested = epoch.contestedZones(zones_);
+  const u64 contested = epoch.contestedZones(zones_, group_.waveCount());
   if (contested == 0) return;
   Dispatch& dispatch = group_.dispatch();
   const bool whole = epoch.folded().empty();

@@ -24,9 +24,7 @@ class LdsRaces {
   // In place of signalled(), for a wave that is proved to finish its accesses: what it may do in the epoch
   // after the barrier.
   void announce(unsigned wave, Directions next) {
-    Stage& stage = stageOf(wave);
-    stage.willOnlyLoad |= u32{!next.stores && !next.updates} << wave;
-    stage.willOnlyUpdate |= u32{!next.stores && !next.loads} << wave;
+    stageOf(wave).announced |= u64{next} << kMaxWaves | u64{1} << wave;
   }
   void signalled(const Wave& wave);
   void passedBarrier(unsigned wave) {
@@ -50,14 +48,13 @@ class LdsRaces {
     Epoch epoch;
     // A bit for each wave.
     u32 signalled = 0;
-    u32 willOnlyLoad = 0;
-    u32 willOnlyUpdate = 0;
+    u64 announced = 0;  // with all their Directions above
     bool hasDirectLoads = false;
     std::array<Signal, kMaxWaves> signals;
 
     void clear() {
       epoch.clear();
-      signalled = willOnlyLoad = willOnlyUpdate = 0;
+      announced = signalled = 0;
       hasDirectLoads = false;
     }
   };

@@ -12,6 +12,7 @@ namespace gcnkit::emu::checks {
 namespace {
 
 using isa::Direction;
+
 using Halves = u16 __attribute__((ext_vector_type(2 * kChunkLanes)));
 
 // Zero in each half that is as LDS starts.
@@ -32,23 +33,34 @@ bool isAligned(const LaneAddresses& addresses, Extent extent, unsigned bytes) {
 }
 
 template <unsigned kSize>
-bool looksLikeJunk(const u32* rows, unsigned bytes, u64 lanes) {
-  constexpr unsigned kChunks = kSize / kChunkLanes;
-  Halves least[kChunks];
-  for (unsigned chunk = 0; chunk < kChunks; ++chunk) {
-    const Chunk data = loadChunk(rows + chunk * kChunkLanes);
-    least[chunk] = besidesJunk(bytes == sizeof(u16) ? data << 16 | (data & 0xffff) : data);
-  }
-#pragma clang loop unroll(disable)
-  for (; bytes > sizeof(u32); bytes -= sizeof(u32)) {
-    rows += kRow;
-    for (unsigned chunk = 0; chunk < kChunks; ++chunk)
-      least[chunk] =
-          __builtin_elementwise_min(least[chunk], besidesJunk(loadChunk(rows + chunk * kChunkLanes)));
-  }
+u64 lanesLikeJunk(const u32* rows, unsigned bytes) {
   u64 junk = 0;
-  for (unsigned chunk = 0; chunk < kChunks; ++chunk) junk |= lanesWithJunk(least[chunk], chunk * kChunkLanes);
-  return (junk & lanes) != 0;
+#pragma clang loop unroll(disable)
+  for (unsigned row = 0; row * sizeof(u32) < bytes; ++row) {
+    for (unsigned first = 0; first < kSize; first += kChunkLanes) {
+      const Chunk data = loadChunk(rows + row * kRow + first);
+      junk |= lanesWithJunk(besidesJunk(bytes == sizeof(u16) ? data << 16 | (data & 0xffff) : data), first);
+    }
+  }
+  return junk;
+}
+
+// A load writes its rows in half chunks, and a CPU stalls on reading two such parts at once.
+template <unsigned kSize>
+bool looksLikeJunk(const u32* rows, unsigned bytes, u64 lanes) {
+  if (bytes == sizeof(u16) || lanes != ~u64{0} >> (64 - kSize))
+    return (lanesLikeJunk<kSize>(rows, bytes) & lanes) != 0;
+  using HalfChunk = u16 __attribute__((ext_vector_type(kChunkLanes), aligned(4)));
+  HalfChunk least = 0xffff;
+#pragma clang loop unroll(disable)
+  for (const u32* row = rows; row != rows + bytes / sizeof(u32) * kRow; row += kRow) {
+    for (unsigned first = 0; first < kSize; first += kChunkLanes / 2) {
+      HalfChunk data;
+      std::memcpy(&data, row + first, sizeof data);
+      least = __builtin_elementwise_min(least, data ^ besidesJunk(0).lo);
+    }
+  }
+  return __builtin_reduce_or(least == 0) != 0;
 }
 
 }  // namespace
@@ -206,6 +218,11 @@ template <unsigned kSize>
 [[gnu::flatten]] void LdsMarks::move(Wave& wave, const Transfer& transfer, const LaneAddresses& addresses,
                                      Extent extent) {
   ++accesses_;
+  if (transfer.direction == Direction::Store && extent.pattern == Pattern::Contiguous) {
+    const LdsPlaces places = LdsPlaces::of(wave, transfer, addresses, extent);
+    marked_ &= spelt_ | ~zones_.within(places.first, places.end);
+    if (!mayHaveMarks(places)) return transfer.move(wave, addresses, extent.pattern);
+  }
   const bool dataTells =
       (spelt_ == 0 ||
        (marked_ & spelt_ & zones_.of(LdsPlaces::of(wave, transfer, addresses, extent))) == 0) &&
