@@ -195,7 +195,9 @@ __forceinline__ Own<Data> transfer(Misses& misses, Site site, Mask lanes, Own<Ad
 #pragma unroll
     for (Index i = 0; i < kOwnLanes; ++i) {
       if (has(lanes, i)) moveAligned<kShape>(quick[i].place, data.at[i]);
-      if constexpr (kShape.prefetches && kQuickOnly) prefetch(quick[i].place + windows[site.window].stride);
+      // A wave64 has enough loads in flight without it.
+      if constexpr (kShape.prefetches && kQuickOnly && kWaveSize == 32)
+        prefetch(quick[i].place + windows[site.window].stride);
       if (kShape.writes) __syncwarp();
     }
   }
