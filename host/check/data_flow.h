@@ -38,9 +38,12 @@ void flowForward(const Graph& graph, const State& entry, Step step, Visit visit)
     for (u32 block = first; block < end; ++block) {
       if (before[block]) changed.insert(changed.end(), block);
     }
-    for (u32 block = first; !changed.empty(); ++block) {
-      const auto next = changed.lower_bound(block);
-      block = changed.extract(next != changed.end() ? next : changed.begin()).value();
+    // It sweeps down and up in turn, so that a chain of back edges takes one sweep and not one each.
+    bool forwards = true;
+    for (u32 block = first; !changed.empty();) {
+      const auto above = changed.lower_bound(block);
+      forwards = above == changed.begin() || (forwards && above != changed.end());
+      block = changed.extract(forwards ? above : std::prev(above)).value();
       State state = *before[block];
       for (const Node& node : blocks[block].nodes) step(state, node);
       for (const u32 successor : blocks[block].successors) {
