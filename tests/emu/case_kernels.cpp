@@ -13,14 +13,6 @@ namespace {
 constexpr u64 kPage = 4096;
 constexpr u64 kBufferBytes = 4 * kPage;
 
-// The N of an option NAME=N.
-u32 numberOf(const Case& one, const std::string& name, u32 otherwise) {
-  const auto found = one.options.lower_bound(name + '=');
-  return found != one.options.end() && found->starts_with(name + '=')
-             ? std::stoul(found->substr(name.size() + 1))
-             : otherwise;
-}
-
 Case declared(Case one, const Target& target) {
   one.descriptor.insert({".amdhsa_kernarg_size", "32"});
   if (!one.descriptor.contains(".amdhsa_private_segment_fixed_size")) return one;
@@ -33,6 +25,13 @@ Case declared(Case one, const Target& target) {
 }
 
 }  // namespace
+
+u32 numberOf(const Case& one, const std::string& name, u32 otherwise) {
+  const auto found = one.options.lower_bound(name + '=');
+  return found != one.options.end() && found->starts_with(name + '=')
+             ? std::stoul(found->substr(name.size() + 1))
+             : otherwise;
+}
 
 CaseKernels::CaseKernels(std::vector<Case> cases, const AssemblyOptions& options, unsigned waveSize,
                          bool compiled)

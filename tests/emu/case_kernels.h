@@ -8,6 +8,9 @@ namespace gcnkit::test {
 
 inline constexpr const char* kCaseFolder = GCNKIT_SOURCE_DIR "/tests/emu/cases";
 
+// The N of an option NAME=N.
+u32 numberOf(const Case& one, const std::string& name, u32 otherwise);
+
 // Cases, assembled after prelude.inc and loaded on a device of their own.
 class CaseKernels {
  public:

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "case_kernels.h"
 #include "random_kernel.h"
 
@@ -9,7 +11,7 @@ namespace gcnkit::test {
 namespace {
 
 // What a racing load finds depends on the order of the waves, and an observer changes that.
-std::vector<std::string> reportsOf(emu::LaunchResult result) {
+std::vector<std::string> reportsOf(const emu::LaunchResult& result) {
   const auto isRace = [](const Diagnostic& diagnostic) { return diagnostic.rule.starts_with("lds-"); };
   if (std::ranges::any_of(result.diagnostics, isRace)) return {"a race"};
   return summaryOf(result);

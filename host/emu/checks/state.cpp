@@ -46,6 +46,7 @@ GroupChecks::Entry GroupChecks::findEntry(const Wave& wave) const {
   Program& program = dispatch.program;
   entry.proof =
       &program.proofs.find(program.settingFor(wave.mode), entry.unset, wave.exec() == wave.allLanes);
+  entry.unset = entry.proof->readUnset.value_or(entry.unset);
   if (entry.proof->keepsMarksHarmless)
     entry.unguarded = program.block(wave.next->address, wave.mode, Checking::Handovers);
   return entry;

@@ -37,6 +37,14 @@ class LaneFlow {
   bool assume(CleanLanes& state, unsigned first, bool isZero) const;
 
  private:
+  // The scalar registers come first, and then three cells for values that have none.
+  static constexpr Cell cellOf(unsigned scalarRegister) { return {2 + 2 * scalarRegister}; }
+  static constexpr Cell execOf(unsigned group) { return cellOf(isa::kExec + group); }
+  static constexpr Cell kSpareA{2 + 2 * isa::kScalarRegisters};
+  static constexpr Cell kSpareB{kSpareA.clean + 2};
+  static constexpr Cell kOldExec{kSpareB.clean + 2};
+  static constexpr Property kFirstOfRows = kOldExec.clean + 2;
+
   // Vector registers have their own numbers, and the dwords of scratch follow.
   using Row = u32;
   struct RowProperties {

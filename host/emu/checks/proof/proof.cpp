@@ -43,6 +43,23 @@ bool keepsMarksHarmless(const Code& code, const UnitSet& unset, bool allLanesAct
   return Paths(code, step).follow(unset, allLanesActive);
 }
 
+std::optional<UnitSet> listReadUnset(const Code& code, const UnitSet& unset, bool allLanesActive) {
+  UnitSet found = RegisterMarks::noneUnset();
+  const auto step = [&](LaneFlow& flow, const Node& node) {
+    const Facts& facts = code.facts[node];
+    for (const Touch& read : facts.reads) {
+      if (flow.isClean(read)) continue;
+      for (unsigned index = read.first; index < read.end(); ++index) addUnits(found, index);
+    }
+    const bool computes = !facts.effects.memory && facts.effects.flow == isa::Flow::Next;
+    computes ? flow.compute(node.instruction(), facts) : flow.setResults(facts, true);
+    return flow.execIsClean();
+  };
+  if (!Paths(code, step).follow(unset, allLanesActive)) return std::nullopt;
+  std::ranges::transform(found, unset, found.begin(), std::bit_and{});
+  return found;
+}
+
 // A spill's marks are part of the proof. A scalar load is often wider than what the kernel reads of it.
 std::unordered_map<u64, u32> listHarmlessLoads(const Code& code) {
   const Graph& graph = code.graph;
@@ -82,7 +99,9 @@ Proof prove(const CodeObject& object, const Kernel& kernel, const Setting& setti
   try {
     const Code code(object, kernel, setting, graph);
     const bool finishes = finishesLdsBeforeBarriers(graph, setting.target);
-    return {.keepsMarksHarmless = keepsMarksHarmless(code, unset, allLanesActive),
+    const bool harmless = keepsMarksHarmless(code, unset, allLanesActive);
+    return {.keepsMarksHarmless = harmless,
+            .readUnset = harmless && finishes ? std::nullopt : listReadUnset(code, unset, allLanesActive),
             .finishesLds = finishes,
             .repeatsLds = repeatsLdsAccesses(code, unset, allLanesActive, !finishes),
             .harmless = listHarmlessLoads(code),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct Proof {
   // No mark that the registers start with can be reported or reach LDS, so a wave needs no guards until it
   // loads one.
   bool keepsMarksHarmless = false;
+  // Otherwise, the only unset registers that need marks: those that some instruction may find unwritten.
+  std::optional<UnitSet> readUnset;
   // No access to LDS is in flight at a barrier, so none needs counting.
   bool finishesLds = false;
   // All groups of one size reach the same bytes of LDS between the same barriers, with the same waits.

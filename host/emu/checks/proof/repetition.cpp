@@ -94,8 +94,7 @@ class Repetition {
 
 bool repeatsLdsAccesses(const Code& code, UnitSet unset, bool allLanesActive, bool withWaits) {
   if (std::ranges::none_of(code.graph.nodes(), mayReachLds)) return false;
-  for (unsigned index = code.descriptor.userSgprs; index < isa::kM0; ++index)
-    unset[unitOf(index) / 64] |= u64{1} << unitOf(index) % 64;
+  for (unsigned index = code.descriptor.userSgprs; index < isa::kM0; ++index) addUnits(unset, index);
   return Repetition(code, withWaits).holds(unset, allLanesActive);
 }
 

@@ -11,17 +11,16 @@ RegisterMarks::RegisterMarks(const KernelDescriptor& descriptor)
 
 UnitSet RegisterMarks::unsetAtEntry(const Wave& wave, const KernelDescriptor& descriptor) {
   UnitSet unset = noneUnset();
-  const auto add = [&](unsigned unit, u64 halves) { unset[unit / 64] |= halves << unit % 64; };
-  const auto addJunk = [&](unsigned first, unsigned count, unsigned halves) {
+  const auto addJunk = [&](unsigned first, unsigned count) {
     for (unsigned index = first; index < first + count; ++index) {
-      if (wave.file[slotOf(index)] == kJunk) add(unitOf(index), halves);
+      if (wave.file[slotOf(index)] == kJunk) addUnits(unset, index);
     }
   };
   // Not FLAT_SCRATCH, which gfx10 sets with s_setreg, and whose use is checked anyway.
-  addJunk(0, isa::kM0 + 1, kLowHalf);
-  addJunk(isa::kFirstVgpr, descriptor.vgprs, kBothHalves);
-  addJunk(isa::kFirstAgpr, descriptor.agprs, kBothHalves);
-  add(unitOf(isa::kScc), kLowHalf);
+  addJunk(0, isa::kM0 + 1);
+  addJunk(isa::kFirstVgpr, descriptor.vgprs);
+  addJunk(isa::kFirstAgpr, descriptor.agprs);
+  addUnits(unset, isa::kScc);
   return unset;
 }
 

@@ -21,6 +21,9 @@ constexpr unsigned unitOf(unsigned index) {
   if (index >= isa::kFirstVgpr) return kFirstVectorUnit + 2 * (index - isa::kFirstVgpr);
   return index == isa::kScc ? isa::kM0 + 1 : index;
 }
+constexpr void addUnits(UnitSet& set, unsigned index) {
+  set[unitOf(index) / 64] |= u64{index < isa::kFirstVgpr ? kLowHalf : kBothHalves} << unitOf(index) % 64;
+}
 constexpr unsigned vectorRegisterOf(unsigned unit) { return isa::kFirstVgpr + (unit - kFirstVectorUnit) / 2; }
 
 constexpr Slot slotOf(unsigned index) {

@@ -19,7 +19,7 @@ class ScratchMarks {
     const u32 address = addresses.base + extent.lowest;
     if (extent.lowest != extent.highest || (address | transfer.bytes) % sizeof(u32) != 0) return false;
     Marks* row = &rows_[address / sizeof(u32)];
-    const Marks* end = row + transfer.bytes / sizeof(u32);
+    const Marks* end = row + transfer.bytes / 4;
 #pragma clang loop unroll(disable)
     do {
       if ((row->lanes() & addresses.lanes) == 0) continue;
