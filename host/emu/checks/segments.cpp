@@ -73,8 +73,10 @@ void guardStep(Wave& wave, const Step* step) {
   bool marked = wave.checks->followed;
   forGang(wave, [&](Wave& member) {
     WaveChecks& checks = *member.checks;
-    checks.segment = &segment;
-    if constexpr (kCounts) checks.counts.advance(segment.counts);
+    if (checks.watchesLdsClosely) {
+      checks.segment = &segment;
+      if constexpr (kCounts) checks.counts.advance(segment.counts);
+    }
     marked |= segment.usage.mayTouchMarks(checks.registers);
   });
   if (marked) [[unlikely]] {

@@ -45,7 +45,8 @@ struct Proof {
 
   // Of the first signal from this address on.
   Directions afterBarrier(u64 address) const {
-    return std::ranges::lower_bound(epochs, address, {}, &std::pair<u64, Directions>::first)->second;
+    const auto found = std::ranges::lower_bound(epochs, address, {}, &std::pair<u64, Directions>::first);
+    return found != epochs.end() ? found->second : directionsOf(isa::Direction::Store);
   }
   u32 harmlessDwords(const isa::Instruction& load) const {
     const auto found = harmless.find(load.address);
