@@ -509,3 +509,26 @@ ds_read_b32 v5, v4 ; note: "reads it here"
 wait_lds
 v_or_b32 v5, 1, v5
 ds_write_b32 v4, v5 ; error: lds-race ; warning: lds-same-value
+
+; case: only a later group has lanes that move their address
+; options: groups=4
+start
+v_mov_b32 v4, v99
+v_xor_b32 v6, 4 * WAVE, v99
+s_mov_b64 s[20:21], exec
+s_cmp_eq_u32 s88, 3
+s_cselect_b64 exec, exec, 0
+v_mov_b32 v4, v6
+s_mov_b64 exec, s[20:21]
+ds_write_b32 v99, v0 ; note: "writes it here"
+ds_read_b32 v5, v4 ; error: lds-race "(1 times)"
+
+; case: only a later group takes the branch that moves its address
+; options: groups=4
+start
+v_mov_b32 v4, v99
+s_cmp_lg_u32 s88, 3
+s_cbranch_scc1 1f
+v_xor_b32 v4, 4 * WAVE, v99
+1: ds_write_b32 v99, v0 ; note: "writes it here"
+ds_read_b32 v5, v4 ; error: lds-race "(1 times)"

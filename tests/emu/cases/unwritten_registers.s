@@ -359,3 +359,17 @@ v_readfirstlane_b32 s20, v5
 v_mov_b32 v6, 0
 v_add_f16_e64 v6.h, s20, 0 op_sel:[0,0,1]
 out v6
+
+; case: copied in some lanes only
+start
+lanes 0xfffffff7, -1
+v_mov_b32 v5, v0
+lanes -1, -1
+out v5 ; error: unwritten "in lane 3"
+
+; case: shifted in some lanes only
+start
+lanes 0xfffffff7, -1
+v_lshlrev_b32 v5, 1, v0
+lanes -1, -1
+out v5 ; error: unwritten "in lane 3"
