@@ -38,3 +38,8 @@ function(gcnkit_add_tests name)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
+
+# For a test of reports that name the engine and its checks: `make test ENGINE=...` leaves it alone.
+function(gcnkit_keep_default_engine test)
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT_MODIFICATION GCNKIT_ENGINE=unset:)
+endfunction()

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cfenv>
 #include <list>
 #include <thread>
 
+#include "emu/float_environment.h"
 #include "emu/program.h"
 #include "emu/workgroup.h"
 #include "object/occupancy.h"
@@ -33,21 +33,6 @@ unsigned usableCpus() {
   return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus)
                                                        : std::thread::hardware_concurrency();
 }
-
-// The host program's rounding mode and flush-to-zero setting must not reach the kernel, nor the other way.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
 
 // Groups start in order. One that spins on memory is set aside, so that the group it waits for can run.
 class Scheduler {

@@ -31,7 +31,7 @@ LaunchObservers::LaunchObservers(const Kernel& kernel, emu::Settings& settings) 
   if (countsReceiver) all_.push_back(&profiler_.emplace());
   if (!all_.empty()) settings.threads = 1;
   if (!storeWatch().isEmpty()) all_.push_back(&storeWatch());
-  if (!all_.empty()) settings.engine = emu::Engine::Interpreter;
+  if (isQuiet() && !all_.empty()) settings.engine = emu::Engine::Interpreter;  // without the note
   settings.observers = all_;
 }
 

@@ -13,6 +13,7 @@ set_target_properties(cli_mock_rocm PROPERTIES
   OUTPUT_NAME amdhip64 SOVERSION ${GCNKIT_HIP_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/rocm/lib)
 
 gcnkit_add_tests(cli gcnkit_object)
+gcnkit_keep_default_engine(cli)
 set_target_properties(cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # its headers cost most
 add_dependencies(cli_test gcnkit cli_launch cli_count_devices cli_mock_rocm)
 target_compile_definitions(cli_test PRIVATE GCNKIT_BUILD_DIR="${PROJECT_BINARY_DIR}" GCNKIT_CLANG="${GCNKIT_CLANG}")

@@ -12,7 +12,8 @@ namespace gcnkit::emu {
 // A kernel with a buffer's address in s[4:5], its group's id in s2, and v1 = 0.
 class Rig {
  public:
-  explicit Rig(std::string_view body, const char* target = "gfx906", std::string_view directives = "")
+  explicit Rig(std::string_view body, const char* target = "gfx906", std::string_view directives = "",
+               unsigned vgprs = 8)
       : device_(TargetId::parse(target)),
         words(reinterpret_cast<u32*>(device_.memory().allocate(kBytes, MemoryKind::Device))) {
     const ScratchFolder folder;
@@ -23,22 +24,22 @@ class Rig {
 k: s_load_dwordx2 s[4:5], s[0:1], 0
 v_mov_b32 v1, 0
 s_waitcnt lgkmcnt(0)
-{}
+{0}
 .rodata
 .p2align 6
 .amdhsa_kernel k
 .amdhsa_user_sgpr_kernarg_segment_ptr 1
-.amdhsa_next_free_vgpr 8
+.amdhsa_next_free_vgpr {2}
 .amdhsa_next_free_sgpr 16
-{}
+{1}
 .end_amdhsa_kernel
 .amdgpu_metadata
-{{amdhsa.version: [1, 2], amdhsa.kernels: [{{.name: k, .symbol: k.kd, .sgpr_count: 16, .vgpr_count: 8,
+{{amdhsa.version: [1, 2], amdhsa.kernels: [{{.name: k, .symbol: k.kd, .sgpr_count: 16, .vgpr_count: {2},
   .kernarg_segment_align: 8, .kernarg_segment_size: 8, .group_segment_fixed_size: 0, .private_segment_fixed_size: 0,
   .wavefront_size: 64, .max_flat_workgroup_size: 1024}}]}}
 .end_amdgpu_metadata
 )",
-                                           body, directives);
+                                           body, directives, vgprs);
     module_ = device_.load(
         CodeObject::parse(assemble(folder.write("k.s", source), {.target = device_.id()}).codeObject, "k"));
   }

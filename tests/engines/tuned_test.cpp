@@ -144,6 +144,28 @@ s_endpgm)",
   EXPECT_TRUE(hasWritten("stage<4, true, 0, 16, 32"));
 }
 
+// Forty sums, each of which also reads its neighbour before and after that changes.
+TEST_F(ShortCuts, ReordersALoopWithManyResults) {
+  Twins twins(R"(v_lshl_add_u32 v1, s2, 6, v0
+v_mul_u32_u24 v1, 160, v1
+.macro each_sum body:vararg
+  .set n, 0
+  .rept 40
+    \body
+    .set n, n + 1
+  .endr
+.endm
+each_sum global_load_dword v[2+n], v1, s[4:5] offset:4*n
+s_mov_b32 exec_lo, 0xf00fa5a5
+each_sum v_mad_u32_u24 v[2+n], v[2+(n+7)-(n+7)/40*40], 3, v[2+n]
+each_sum v_xad_u32 v[41-n], v[2+n], v0, v[41-n]
+s_mov_b32 exec_lo, -1
+each_sum global_store_dword v1, v[2+n], s[4:5] offset:4*n
+s_endpgm)",
+              "gfx906", "", 48);
+  twins.expectAgreement(Engine::Native, 3, 64);
+}
+
 // Each lane leaves after as many passes as its word says, so the waves of a gang make different numbers of
 // them.
 TEST_F(ShortCuts, RepeatsABlockAndCountsItsPasses) {

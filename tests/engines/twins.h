@@ -21,8 +21,9 @@ inline LaunchResult runOn(Engine engine, Rig& rig, u32 groups, u32 size) {
 
 // Compiled code takes the place of a kernel's interpreted blocks, so each engine needs a kernel of its own.
 struct Twins {
-  explicit Twins(std::string_view body, const char* target = "gfx906", const char* directives = "")
-      : interpreted(body, target, directives), compiled(body, target, directives) {}
+  explicit Twins(std::string_view body, const char* target = "gfx906", const char* directives = "",
+                 unsigned vgprs = 8)
+      : interpreted(body, target, directives, vgprs), compiled(body, target, directives, vgprs) {}
 
   // Both engines run on the same random words.
   void expectAgreement(Engine engine, u32 groups, u32 size, std::initializer_list<u32> firstWords = {}) {

@@ -21,4 +21,5 @@ target_sources(hip_test PRIVATE compiled.o)
 if(NOT GCNKIT_SANITIZE)
   add_test(NAME ctypes COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py
            ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${CMAKE_NM} ${GCNKIT_ROCM_LIBRARY})
+  gcnkit_keep_default_engine(ctypes)
 endif()

@@ -12,3 +12,4 @@ add_test(NAME instructions WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
           ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gcnkit $<TARGET_FILE:gcnkit-cases>)
 add_test(NAME instruction_runner
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/runner_test.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+gcnkit_keep_default_engine(instruction_runner)

@@ -77,7 +77,7 @@ LaunchResult Engines::run(Dispatch& dispatch) {
   if (dispatch.settings.instrumented()) {
     if (asked == Engine::Native || asked == Engine::Cuda)
       noteFallback(dispatch, asked,
-                   Untranslatable("only the interpreter can trace, profile or look for races"));
+                   Untranslatable("only the interpreter can trace, profile, watch stores or look for races"));
     return runWorkgroups(dispatch);
   }
   if (asked == Engine::Cuda) {

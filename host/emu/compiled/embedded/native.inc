@@ -8,7 +8,6 @@
 namespace gcnkit::compiled {
 
 struct Wave;
-struct Step;
 struct Step {
   void (*run)(Wave*, const Step*);
 };

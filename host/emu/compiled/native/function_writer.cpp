@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "emu/compiled/cache.h"
-#include "emu/compiled/native/loop_shape.h"
+#include "emu/compiled/native/loop_text.h"
 #include "emu/compiled/native/stream.h"
 #include "emu/compiled/native/uses.h"
 
@@ -136,7 +136,7 @@ bool FunctionWriter::isStored(Slot row) const {
 
 // Loops cost most of a compile, and many differ only in their registers.
 std::string FunctionWriter::placeLoop(std::string loop) {
-  if (tuned()) return loop;
+  if (tuned()) return inOrderOfResults(loop, hostRegisters() - 4);
   const LoopShape shape = shapeOf(loop);
   const NamedText& shared = result_.loops.emplace_back(
       named("[[gnu::noinline]] static void", "loop",

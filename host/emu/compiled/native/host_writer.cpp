@@ -8,15 +8,13 @@
 namespace gcnkit::emu::native {
 namespace {
 
-constexpr unsigned kHostRegisters = kHostLanes == 16 ? 32 : 16;
-
 std::string setting(HostFloatMode mode) { return fmt::format("setControlWord({});\n", controlWordOf(mode)); }
 
 }  // namespace
 
 HostWriter::HostWriter(Source& source, unsigned waveSize, Effort effort)
     : BlockWriter(source, waveSize),
-      mostVectors_(effort == Effort::Tuned ? std::min(waveSize / kHostLanes, 4U) : 1) {}
+      mostVectors_(effort == Effort::Tuned ? std::min(waveSize / hostLanes(), 4U) : 1) {}
 
 HostFloatMode HostWriter::floatModeOf(std::span<const Piece> pieces) {
   HostFloatMode mode;
@@ -39,7 +37,7 @@ std::string HostWriter::rowToWrite(Slot row) { return fmt::format("s[{} + i]", r
 std::string HostWriter::loopPragma(unsigned values) {
   return fmt::format(
       "clang loop vectorize(assume_safety) vectorize_width({}) interleave_count({}) unroll(disable)",
-      kHostLanes, std::clamp(std::bit_floor(kHostRegisters / (values + 2)), 1U, mostVectors_));
+      hostLanes(), std::clamp(std::bit_floor(hostRegisters() / (values + 2)), 1U, mostVectors_));
 }
 
 std::string HostWriter::changeFloatMode(HostFloatMode mode, const LoweredInstruction&) {

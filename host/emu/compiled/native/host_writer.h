@@ -12,6 +12,7 @@ class HostWriter : public BlockWriter {
   HostWriter(Source& source, unsigned waveSize, Effort effort);
 
  protected:
+  static unsigned hostRegisters() { return hostLanes() == 16 ? 32 : 16; }
   // Setting the CPU's float mode is slow, so text that is run many times starts and ends in the one that it
   // needs.
   static HostFloatMode floatModeOf(std::span<const Piece> pieces);

@@ -5,6 +5,7 @@
 #include "emu/compiled/native/uses.h"
 #include "emu/dispatch.h"
 #include "emu/entry_state.h"
+#include "emu/float_environment.h"
 #include "emu/workgroup.h"
 
 namespace gcnkit::emu::native {
@@ -45,6 +46,8 @@ void loadArguments(Wave& wave, const op::ScalarLoad& load, const Allocation& arg
 }  // namespace
 
 Guesses probe(Dispatch& dispatch, const Translation& translation) {
+  if (dispatch.groups == 0) return {};
+  const DefaultFloatEnvironment environment;
   Workgroup group(dispatch);
   group.start(0, false);
   const auto wave = std::make_unique<Wave>();

@@ -80,7 +80,6 @@ Uses usesOf(const ScalarOperands& operands, const isa::Signature& signature) {
   return uses;
 }
 
-// The rest may reach a register that no operand names, or code that has not been translated.
 bool readsOnlyItsOperands(const Operation& operation) {
   using namespace op;
   return isAnyOf<Advice, FormattedAccess, ScalarWrite, WavePlace, Clock, Fail, Lanes, ScalarAlu, Broadcast,

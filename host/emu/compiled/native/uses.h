@@ -31,6 +31,7 @@ inline bool isRow(Slot slot) { return slot >= kTemporaryRows; }
 // The rows of all the VGPRs and AGPRs that it names.
 std::vector<Slot> rowsNamedBy(const isa::Instruction& instruction);
 
+// False if it may reach a register that no operand names, or code that has not been translated.
 bool namesAllItReads(const Translation& translation);
 
 // The slots whose values from before these pieces they may use, if they reach only the registers that they

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emu/compiled/cache.h"
 #include "emu/compiled/native/function_writer.h"
 #include "emu/compiled/native/probe.h"
 #include "emu/compiled/native/uses.h"
@@ -91,18 +92,31 @@ void findNeeds(const Translation& translation, std::vector<Plan>& plans) {
 
 }  // namespace
 
+unsigned hostLanes() {
+  static const unsigned lanes = hostCpu().find("avx512f") != std::string::npos ? 16 : 8;
+  return lanes;
+}
+
 Source preludeFor(unsigned waveSize) {
   static_assert(sizeof(AccessSite) == 32 && offsetof(AccessSite, stride) == 24,
                 "native_memory.inc has a copy");
+  const std::pair<std::string_view, std::size_t> constants[] = {
+      {"kWaveSize", waveSize},
+      {"kHostLanes", hostLanes()},
+      {"kRow", kRow},
+      {"kExec", isa::kExec},
+      {"kTemporaryRows", kTemporaryRows},
+      {"kFileOffset", offsetof(Wave, file)},
+      {"kFuelOffset", offsetof(Wave, fuel)},
+      {"kNextOffset", offsetof(Wave, nextInGang)},
+      {"kWatchedOffset", offsetof(Wave, watched)},
+      {"kLdsOffset", offsetof(Wave, lds)},
+      {"kSitesOffset", offsetof(Wave, sites)},
+      {"kReadLdsOffset", offsetof(Wave, readLds)},
+  };
   Source source;
-  source.append(
-      fmt::format("constexpr unsigned kWaveSize = {}, kHostLanes = {}, kRow = {}, kExec = {}, kTemporaryRows "
-                  "= {}, kFileOffset = {}, kFuelOffset = {}, "
-                  "kNextOffset = {},\n"
-                  "kWatchedOffset = {}, kLdsOffset = {}, kSitesOffset = {}, kReadLdsOffset = {};\n",
-                  waveSize, kHostLanes, kRow, isa::kExec, kTemporaryRows, offsetof(Wave, file),
-                  offsetof(Wave, fuel), offsetof(Wave, nextInGang), offsetof(Wave, watched),
-                  offsetof(Wave, lds), offsetof(Wave, sites), offsetof(Wave, readLds)));
+  for (const auto& [name, value] : constants)
+    source.append(fmt::format("constexpr unsigned {} = {};\n", name, value));
   source.include("emu/compiled/embedded/native.inc");
   return source;
 }

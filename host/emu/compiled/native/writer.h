@@ -28,6 +28,10 @@ struct WrittenBlock {
   Serves serves = Serves::Wave;
 };
 
+// Of 32 bits, in a vector of the CPU that is running. That may be wider than the one that gcnkit was built
+// for.
+unsigned hostLanes();
+
 Source preludeFor(unsigned waveSize);
 
 // One for each block of the translation. What they include is added to the prelude. Tuned code is best for
