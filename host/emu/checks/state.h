@@ -84,9 +84,10 @@ struct WaveChecks {
   const Proof* proof = nullptr;
   bool guarded = true;            // if not, its registers count as clean
   bool watchesLdsClosely = true;  // for observers, or to count what is in flight
+  // These two are kept only while it does.
   Counts counts;
-  const Segment* segment =
-      nullptr;  // the running one. It and `counts` are kept only while LDS is watched closely
+  const Segment* segment = nullptr;  // the running one
+
   const Site* marked = nullptr;  // the running memory instruction, if its registers have marks
   bool followed;
   u64 goodResource = ~u64{0};  // what last passed onResource()
