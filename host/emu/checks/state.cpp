@@ -93,7 +93,7 @@ RegisterMarks& WaveChecks::needGuards(const Wave& wave) {
 bool mayMeetMarks(const isa::Effects& effects, const KernelDescriptor& descriptor) {
   const bool hasScratch = descriptor.scratchBytes != 0 || descriptor.dynamicStack;
   return effects.memory && !effects.has(isa::Trait::Global) &&
-         (hasScratch || !effects.has(isa::Trait::Buffer));
+         (hasScratch || effects.memory->isScalar() || !effects.has(isa::Trait::Buffer));
 }
 
 }  // namespace gcnkit::emu::checks

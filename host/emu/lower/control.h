@@ -13,6 +13,10 @@ bool lowerIndexedMove(Lowering& lowering);
 inline constexpr u32 kModeSkipVector = 1U << 28;
 inline constexpr unsigned kModeForkDepthShift = 29;
 
+inline bool isSkipped(const Lowering& lowering) {
+  return (lowering.setting.mode & kModeSkipVector) != 0 && !lowering.name().starts_with("s_");
+}
+
 // Ends the block with an action, `void(Wave&)`, and goes on at the next instruction. The action may stop the
 // wave, or set MODE to a value that is the same every time.
 template <class Action>

@@ -29,7 +29,7 @@ constexpr std::string_view kFences[] = {
 
 bool lowerHint(Lowering& lowering) {
   const auto matches = [name = lowering.name()](std::string_view start) { return name.starts_with(start); };
-  const bool skipped = (lowering.setting.mode & kModeSkipVector) != 0 && !matches("s_");
+  const bool skipped = isSkipped(lowering);
   if (!skipped && std::ranges::none_of(kWithoutEffect, matches)) {
     if (std::ranges::none_of(kFences, matches)) return false;
     emitAs(lowering, op::Fence{}, [](Wave&) { std::atomic_thread_fence(std::memory_order_seq_cst); });

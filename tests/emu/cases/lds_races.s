@@ -532,3 +532,30 @@ s_cbranch_scc1 1f
 v_xor_b32 v4, 4 * WAVE, v99
 1: ds_write_b32 v99, v0 ; note: "writes it here"
 ds_read_b32 v5, v4 ; error: lds-race "(1 times)"
+
+; case: an address comes from the first lane when none is active, and differs in a later group
+; options: groups=3
+start
+s_lshr_b32 s20, s88, 1
+v_mov_b32 v5, s20
+lanes 0
+v_mov_b32 v5, 0
+v_readfirstlane_b32 s20, v5
+lanes -1, -1
+s_mul_i32 s20, s20, 4 * WAVE
+v_xor_b32 v4, s20, v99
+ds_write_b32 v99, v0 ; note: "writes it here"
+ds_read_b32 v5, v4 ; error: lds-race "(1 times)"
+
+; case: an address comes from rounding, which differs in a later group
+; options: groups=3
+start
+s_lshr_b32 s20, s88, 1
+s_setreg_b32 hwreg(HW_REG_MODE, 0, 2), s20
+v_mov_b32 v5, 1.0
+v_add_f32 v5, 0x30000000, v5
+v_and_b32 v5, 1, v5
+v_mul_u32_u24 v5, 4 * WAVE, v5
+v_xor_b32 v4, v5, v99
+ds_write_b32 v99, v0 ; note: "writes it here"
+ds_read_b32 v5, v4 ; error: lds-race "(1 times)"

@@ -239,3 +239,19 @@ private load_ubyte, v5, 5
 out v5
 private load_ubyte, v5, 4 ; note: "scratch address 0x4"
 out v5 ; error: unwritten
+
+; case: the excess of a scalar load through a resource, and what replaces it
+start
+s_load_dwordx2 s[20:21], s[0:1], 16
+s_mov_b32 s22, 16
+s_mov_b32 s23, RAW
+s_waitcnt lgkmcnt(0)
+s_buffer_load_dwordx4 s[24:27], s[20:23], 0 ; note: "past the end of an allocation of 4 bytes"
+s_waitcnt lgkmcnt(0)
+s_mov_b32 s26, s25
+s_mov_b32 s25, 0
+s_branch 1f
+1: v_mov_b32 v5, s25
+out v5
+v_mov_b32 v5, s26
+out v5 ; error: unwritten

@@ -373,3 +373,35 @@ lanes 0xfffffff7, -1
 v_lshlrev_b32 v5, 1, v0
 lanes -1, -1
 out v5 ; error: unwritten "in lane 3"
+
+; case: the first lane is read when none is active
+start
+lanes 0
+v_mov_b32 v5, 0
+v_readfirstlane_b32 s20, v5 ; note: "it comes from v5"
+lanes -1, -1
+v_mov_b32 v6, s20
+out v6 ; error: unwritten
+
+; case: the first active lane is read, and only it is written
+start
+lanes 2
+v_mov_b32 v5, 0
+v_readfirstlane_b32 s20, v5
+lanes -1, -1
+v_mov_b32 v6, s20
+out v6
+
+; case: a write is skipped by way of MODE
+; targets: gfx803..gfx950
+start
+s_setreg_imm32_b32 hwreg(HW_REG_MODE, 28, 1), 1
+v_mov_b32 v5, 0
+s_setreg_imm32_b32 hwreg(HW_REG_MODE, 28, 1), 0
+out v5 ; error: unwritten
+
+; case: a store is skipped by way of MODE
+; targets: gfx803..gfx950
+start
+s_setvskip 1, 0
+flat_store_dword v[4:5], v0

@@ -2,6 +2,7 @@
 
 #include "check/data_flow.h"
 #include "check/declarations/values.h"
+#include "emu/lower/control.h"
 
 namespace gcnkit::emu::checks {
 namespace {
@@ -56,6 +57,18 @@ Code::Code(const CodeObject& object, const Kernel& kernel, const Setting& settin
   for (Place& place : places) {
     if (!knowsSpills) place.spill.reset();
   }
+}
+
+u32 modeBitsSetBy(const isa::Instruction& instruction) {
+  constexpr u32 kMode = 1;
+  const std::string_view name = instruction.mnemonic;
+  if (name == "s_round_mode") return 0x0f;
+  if (name == "s_denorm_mode") return 0xf0;
+  if (name == "s_setvskip") return kModeSkipVector;
+  if (name.starts_with("s_set_gpr_idx")) return kModeGprIndex;
+  if (!name.starts_with("s_setreg_")) return 0;
+  const u32 field = instruction.immediate16();
+  return (field & 63) == kMode ? ~0U >> (31 - (field >> 11)) << (field >> 6 & 31) : 0;
 }
 
 Paths::Paths(const Code& code, Step step)

@@ -24,6 +24,9 @@ struct Code {
   std::vector<Place> places;
 };
 
+// The bits of the MODE register that the instruction may change.
+u32 modeBitsSetBy(const isa::Instruction& instruction);
+
 // Takes CleanLanes along every path, until nothing changes.
 class Paths {
  public:

@@ -6,6 +6,7 @@
 #include "check/register_set.h"
 #include "emu/checks/proof/barriers.h"
 #include "emu/checks/proof/repetition.h"
+#include "emu/lower/control.h"
 
 namespace gcnkit::emu::checks {
 namespace {
@@ -16,8 +17,8 @@ using isa::Trait;
 
 bool canBeFollowed(const Graph& graph) {
   const auto hides = [](const check::Decoded& decoded) {
-    return decoded.effects.has(Trait::Indexed) || decoded.instruction.mnemonic.starts_with("s_set_gpr_idx") ||
-           decoded.instruction.mnemonic.starts_with("s_setvskip");
+    return decoded.effects.has(Trait::Indexed) ||
+           (modeBitsSetBy(decoded.instruction) & (kModeGprIndex | kModeSkipVector)) != 0;
   };
   return !graph.blocks().empty() && graph.hasAllPaths() && std::ranges::none_of(graph.decoded(), hides) &&
          std::ranges::none_of(graph.nodes(),

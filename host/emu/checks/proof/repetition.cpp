@@ -49,6 +49,9 @@ class Repetition {
       return read.purpose == isa::Purpose::Data || flow.isClean(read);
     };
     if (node.name().starts_with("s_barrier") && steered) return false;
+    // Any float's value may follow from MODE.
+    if (modeBitsSetBy(node.instruction()) != 0 && (steered || !std::ranges::all_of(facts.reads, repeats)))
+      return false;
     if (withWaits_ && steered && (effects.memory || node.name().starts_with("s_wait"))) return false;
     if (isDirect(node)) {
       // Its other operands say where the data lies in global memory.

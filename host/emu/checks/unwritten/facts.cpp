@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "emu/lower/control.h"
 #include "isa/definition.h"
 
 namespace gcnkit::emu::checks {
@@ -108,10 +109,11 @@ class Describer {
     touch.lane = lane.integer & (lowering_.waveSize() - 1);
   }
 
+  // With no lane active, v_readfirstlane_b32 reads the first.
   bool readsIdleLanes() const {
     const bool byOption = startsWith({"v_permlane"}) && instruction_.findModifier("op_sel") != nullptr;
-    return effects_.has(Trait::Matrix) || startsWith({"v_permlane64", "ds_bpermute_fi"}) || byOption ||
-           instruction_.findModifier("fi") != nullptr;
+    return effects_.has(Trait::Matrix) || startsWith({"v_permlane64", "ds_bpermute_fi", "v_readfirstlane"}) ||
+           byOption || instruction_.findModifier("fi") != nullptr;
   }
 
   void addRead(const Access& read) {
@@ -190,6 +192,8 @@ class Describer {
 
 }  // namespace
 
-Facts factsOf(const Lowering& lowering) { return Describer(lowering).describe(); }
+Facts factsOf(const Lowering& lowering) {
+  return isSkipped(lowering) ? Facts{} : Describer(lowering).describe();
+}
 
 }  // namespace gcnkit::emu::checks
