@@ -9,6 +9,7 @@ namespace {
 
 // Past this many operations on lanes, the addresses are too small a part to pay for another copy.
 constexpr unsigned kLongestStream = 128;
+constexpr unsigned kMostAccesses = 12;  // each is compared with every other
 
 // If each source rises evenly from lane to lane, so does the result, unless it wraps or is rounded. Either
 // would show in the first, second and last lanes. Of the two sources in `factors`, only one may vary, and a
@@ -97,6 +98,7 @@ class Values {
 std::optional<Stream> findStream(std::span<const Piece> pieces, unsigned waveSize, const Guesses& guesses) {
   Values values;
   Value addresses;
+  unsigned accesses = 0;
   bool fullExec = true;
   std::size_t length = 0;
   std::size_t whole = 0;  // pieces up to the end of an instruction
@@ -106,8 +108,9 @@ std::optional<Stream> findStream(std::span<const Piece> pieces, unsigned waveSiz
     if (!uses) break;
     if (const std::optional<Move> move = moveOf(operation)) {
       const Value address = values.of(move->addressSlots);
-      if (!fullExec || uses->mask != isa::kExec || address.kind != Value::Rising ||
-          !guesses.consecutive.contains(&operation))
+      ++accesses;
+      if (!fullExec || accesses > kMostAccesses || uses->mask != isa::kExec ||
+          address.kind != Value::Rising || !guesses.consecutive.contains(&operation))
         break;
       addresses.take(address);
       addresses.pieces.insert(length);

@@ -56,7 +56,7 @@ NamedText FunctionWriter::named(std::string_view head, std::string_view kind, st
 std::string FunctionWriter::forGang(std::span<const Piece> pieces) {
   const unsigned waveSize = translation_.waveSize();
   std::string text = "const Gang gang{wave};\n";
-  for (std::size_t start = 0; plan_.copiedForFullExec && start < pieces.size();) {
+  for (std::size_t start = 0; plan_.mayStream && start < pieces.size();) {
     const std::optional<Stream> stream = findStream(pieces.subspan(start), waveSize, *plan_.guesses);
     if (!stream) {
       // The next try is after an operation that is not arithmetic.
@@ -114,7 +114,7 @@ std::string FunctionWriter::repeating(std::span<const Piece> pieces) {
 
 std::string FunctionWriter::byExec(std::span<const Piece> pieces,
                                    const std::function<std::string(bool)>& write) {
-  const std::string partial = "const u32* const rows = hiddenRows(s);\n" + write(false);
+  std::string partial = "const u32* const rows = hiddenRows(s);\n" + write(false);
   const bool hasLanes = std::ranges::any_of(
       pieces, [](Piece piece) { return isAnyOf<op::Lanes, op::LdsAccess>(*piece.operation); });
   if (!plan_.copiedForFullExec || !hasLanes) return partial;

@@ -12,6 +12,7 @@ namespace gcnkit::emu::native {
 struct Plan {
   Effort effort = Effort::Plain;
   bool copiedForFullExec = false;
+  bool mayStream = false;
   const std::set<Slot>* keptRows = nullptr;   // the registers that loops store; null for all
   std::optional<std::set<Slot>> neededLater;  // the registers that later blocks need, if that is known
   const Guesses* guesses = nullptr;

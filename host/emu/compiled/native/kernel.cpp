@@ -123,7 +123,8 @@ void NativeKernel::writeLikelyNext(Source& source, std::vector<WrittenBlock>& wr
     if (kernel.descriptor.waveSize != translation_.waveSize()) return;
     try {
       const NativeKernel next(module_, kernel);
-      if ((instructions += next.instructions()) > kMostInstructionsAhead) return;
+      instructions += next.instructions();
+      if (instructions > kMostInstructionsAhead) return;
       std::ranges::move(writeBlocks(source, next.translation_, Effort::Plain, dispatch),
                         back_inserter(written));
     } catch (const Untranslatable&) {

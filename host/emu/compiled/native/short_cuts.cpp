@@ -42,7 +42,8 @@ std::size_t FunctionWriter::lengthOfStretch(std::span<const Piece> pieces) const
     if (!isInStretch(pieces[length]) || (length != 0 && std::holds_alternative<op::Gather>(what)) ||
         (access != nullptr && written.contains(access->offsets)))
       return length;
-    if (access != nullptr && (loaded += access->transfer.bytes * waveSize) > kMostLoadedBytes) return length;
+    if (access != nullptr) loaded += access->transfer.bytes * waveSize;
+    if (loaded > kMostLoadedBytes) return length;
     if (const std::optional<Uses> uses = usesOf(*pieces[length].operation, waveSize))
       written.insert(uses->written.begin(), uses->written.end());
   }
@@ -54,7 +55,7 @@ std::string FunctionWriter::inStretch(Piece piece) {
   const auto* gather = std::get_if<op::Gather>(&piece.operation->what);
   if (gather != nullptr && gather->map != nullptr && hasAllLanes(isa::kExec)) return shuffle(*gather);
 
-  const std::string call = fmt::format("runAlone(wave, calls[{}]);\n", addCall(*piece.operation));
+  std::string call = fmt::format("runAlone(wave, calls[{}]);\n", addCall(*piece.operation));
   const auto* load = std::get_if<op::ScalarLoad>(&piece.operation->what);
   if (load == nullptr || load->address.bytes < sizeof(u32)) return call;
   const ScalarAddress& rule = load->address;

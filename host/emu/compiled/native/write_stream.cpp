@@ -51,7 +51,7 @@ std::string writeTest(Source& source, unsigned waveSize, std::span<const Piece> 
       continue;
     }
     text += writer.write({&piece, 1}, true);
-    const Uses uses = usesOf(operation, waveSize).value();
+    const Uses uses = usesOf(operation, waveSize).value_or(Uses{});
     for (const Slot slot : uses.written) {
       if (isRow(slot)) text += fmt::format("stream.expectEven({});\n", writer.row(slot));
     }
@@ -68,11 +68,13 @@ bool isSpecial(Slot slot) { return slot > isa::kVcc + 1 && slot < isa::kScalarRe
 
 // Those that remain when accesses have no addresses.
 std::vector<Piece> piecesThatMatter(std::span<const Piece> pieces, unsigned waveSize, std::set<Slot> live) {
-  const auto narrows = [&](Piece piece) { return usesOf(*piece.operation, waveSize).value().writesExec(); };
+  const auto narrows = [&](Piece piece) {
+    return usesOf(*piece.operation, waveSize).value_or(Uses{}).writesExec();
+  };
   const std::size_t full = std::ranges::find_if(pieces, narrows) - pieces.begin();
   std::vector<Piece> kept;
   for (std::size_t index = pieces.size(); index-- > 0;) {
-    const Uses uses = usesOf(*pieces[index].operation, waveSize).value();
+    const Uses uses = usesOf(*pieces[index].operation, waveSize).value_or(Uses{});
     const std::optional<Move> move = moveOf(*pieces[index].operation);
     if (!move &&
         std::ranges::none_of(uses.written, [&](Slot slot) { return live.contains(slot) || isSpecial(slot); }))

@@ -12,9 +12,12 @@
 namespace gcnkit::emu::native {
 namespace {
 
-// How many instructions get a second copy, without blends. Those in loops come first.
-constexpr unsigned kMostCopiedInLoops = 1536;
-constexpr unsigned kMostCopied = 512;
+// What may be written again, for when all lanes are active and as streams. Blocks in loops come first. To
+// clang a loop over lanes costs as much as several instructions, and each block or access starts one.
+constexpr unsigned kMostCopiedInLoops = 2048;
+constexpr unsigned kMostCopied = 1024;
+constexpr unsigned kCostOfLoop = 16;
+constexpr unsigned kMostStreamedAccesses = 24;
 
 // For each block, no more than the lowest address that a wave can reach after it.
 std::vector<u64> lowestAfter(const std::vector<TranslatedBlock>& blocks) {
@@ -46,15 +49,21 @@ std::vector<Plan> plansFor(const std::vector<TranslatedBlock>& blocks, Effort ef
   std::vector<Plan> plans(blocks.size(), {.effort = effort});
   if (effort == Effort::Plain) return plans;
   const std::vector<u64> lowest = lowestAfter(blocks);
-  unsigned copied = 0;
+  std::size_t copied = 0;
+  std::size_t streamed = 0;
   for (const bool loops : {true, false}) {
     for (std::size_t index = 0; index < blocks.size(); ++index) {
-      const unsigned total = copied + blocks[index].instructions;
-      if ((lowest[index] <= blocks[index].start.address) != loops ||
-          total > (loops ? kMostCopiedInLoops : kMostCopied))
-        continue;
+      const TranslatedBlock& block = blocks[index];
+      if ((lowest[index] <= block.start.address) != loops) continue;
+      const std::size_t accesses = std::ranges::count_if(block.pieces(), [](Piece piece) {
+        return isAnyOf<op::GlobalAccess, op::WideAccess, op::BufferAccess>(*piece.operation);
+      });
+      const std::size_t cost = block.instructions + (1 + accesses) * kCostOfLoop;
+      if (copied + cost > (loops ? kMostCopiedInLoops : kMostCopied)) continue;
+      copied += cost;
       plans[index].copiedForFullExec = true;
-      copied = total;
+      plans[index].mayStream = streamed + accesses <= kMostStreamedAccesses;
+      if (plans[index].mayStream) streamed += accesses;
     }
   }
   return plans;
@@ -82,7 +91,7 @@ void findNeeds(const Translation& translation, std::vector<Plan>& plans) {
   }
   const std::vector<u64> lowest = lowestAfter(blocks);
   for (std::size_t index = 0; index < blocks.size(); ++index) {
-    if (!plans[index].copiedForFullExec) continue;
+    if (!plans[index].mayStream) continue;
     std::set<Slot>& needed = plans[index].neededLater.emplace();
     for (const auto [slot, address] : lastNeed) {
       if (address >= lowest[index]) needed.insert(slot);
