@@ -97,6 +97,26 @@ s_endpgm)",
   EXPECT_TRUE(hasWritten(kStream));
 }
 
+// The first word is the distance from the loads to the store between them. Each load gives one dword.
+TEST_F(ShortCuts, StreamsALoadOfWhatWasJustStored) {
+  Twins twins(R"(s_load_dword s6, s[4:5], 0
+s_waitcnt lgkmcnt(0)
+s_add_u32 s6, s4, s6
+s_addc_u32 s7, s5, 0
+v_lshl_add_u32 v0, s2, 8, v0
+v_lshlrev_b32 v1, 3, v0
+global_load_dwordx2 v[2:3], v1, s[4:5] offset:64
+global_store_dwordx2 v1, v[0:1], s[6:7] offset:64
+global_load_dwordx2 v[4:5], v1, s[4:5] offset:64
+v_xor_b32 v2, v2, v5
+v_lshlrev_b32 v1, 2, v0
+v_add_u32 v1, 32768, v1
+global_store_dword v1, v2, s[4:5]
+s_endpgm)");
+  for (const u32 distance : {0, 16384}) twins.expectAgreement(Engine::Native, 4, 256, {distance});
+  EXPECT_TRUE(hasWritten(kStream));
+}
+
 // Lanes map to addresses as (id >> shift & mask) * step. The first word may skip the instruction that makes
 // it so, which the engine does not foresee. The others are a mask for EXEC, and what each wave adds to its
 // addresses.

@@ -80,7 +80,8 @@ struct Stream {
                        sound ? kStridesAhead * compiled::advance(site, address) : 0, kBytes, kStores};
   }
 
-  // No lane may store where another has an access.
+  // No lane may store where another has an access. Nor may a wide load follow a store to its bytes: clang
+  // joins it to an earlier load of their other dwords.
   bool isSound() const {
     bool apart = true;
 #pragma unroll
@@ -89,7 +90,8 @@ struct Stream {
       for (unsigned earlier = 0; earlier < index; ++earlier) {
         const Place &one = places[index], &other = places[earlier];
         const u64 distance = reinterpret_cast<u64>(one.bytes) - reinterpret_cast<u64>(other.bytes);
-        apart &= !(one.stores || other.stores) || (distance == 0 && one.width == other.width) ||
+        const bool inPlace = distance == 0 && one.width == other.width && (one.stores || one.width <= 4);
+        apart &= !(one.stores || other.stores) || inPlace ||
                  (distance >= lanes * other.width && -distance >= lanes * one.width);
       }
     }
