@@ -153,6 +153,7 @@ LaunchResult CardKernel::runOn(const Card& card, Dispatch& dispatch) {
     const bool quick = wantsQuick(build, dispatch);
     const bool probes = !quick || !build.guessesHeld;
     void* general = build.general.value_or(nullptr);
+    if (!quick) build.guesses.clear();
     if (probes) attempt.probe(general, quick, build.guesses);
     const compiled::Report report =
         attempt.run(quick ? build.quick.at(sizeOfEveryGroup(dispatch.launch)) : general, build.guesses);
