@@ -262,11 +262,9 @@ class Explorer {
 
 Exploration explore(const CodeObject& object, const Kernel& kernel, std::deque<Decoded>& decoded) {
   Decoder decoder(*object.targetId().target, kernel.descriptor.waveSize, decoded);
-  // Where arguments are preloaded, the wave starts after the code that loads them for firmware that cannot.
-  const u64 entry = kernel.entryAddress + (kernel.descriptor.preloadDwords != 0 ? 256 : 0);
   for (Followed followed;;) {
     Explorer explorer(object, decoder, followed);
-    explorer.run(entry);
+    explorer.run(kernel.firstAddress());
     if (explorer.needed() == followed) return std::move(explorer.found);
     followed = explorer.needed();
   }

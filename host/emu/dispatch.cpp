@@ -108,7 +108,7 @@ Dispatch::Dispatch(Memory& memory, const Module& module, const Kernel& kernel, c
 
   entryLayout = entryLayoutOf(*this);
   entryMode = entryModeOf(descriptor);
-  entry = program.block(firstAddressOf(kernel), entryMode,
+  entry = program.block(kernel.firstAddress(), entryMode,
                         settings.instrumented() ? Checking::Guards : Checking::None);
   if (entry == nullptr) refuse(kernel, "there is no instruction at its entry point");
 

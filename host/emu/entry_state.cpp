@@ -96,11 +96,6 @@ void resetProgress(Wave& wave, const Dispatch& dispatch) {
 
 }  // namespace
 
-u64 firstAddressOf(const Kernel& kernel) {
-  constexpr u64 kPreloadPrologueBytes = 256;
-  return kernel.entryAddress + (kernel.descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0);
-}
-
 u32 entryModeOf(const KernelDescriptor& descriptor) {
   return descriptor.floatMode | (descriptor.dx10Clamp ? kModeDx10Clamp : 0) |
          (descriptor.ieeeMode ? kModeIeee : 0) | (descriptor.fp16Overflow ? kModeFp16Overflow : 0);

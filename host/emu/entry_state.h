@@ -11,7 +11,6 @@ namespace gcnkit::emu {
 
 class Dispatch;
 
-u64 firstAddressOf(const Kernel& kernel);
 u32 entryModeOf(const KernelDescriptor& descriptor);
 EntryLayout entryLayoutOf(const Dispatch& dispatch);
 

@@ -70,15 +70,11 @@ void actionStep(Wave& wave, const Step* step) {
 inline void enterNextBlock(Wave& wave, const Step* step) {
   const Block* block = wave.next;
   if (wave.fuel <= 0 || wave.state != WaveState::Running) return;
-  step = block->steps.data();
-  if (wave.nextInGang == nullptr) {
-    wave.fuel -= block->instructions;
-    [[clang::musttail]] return step->run(wave, step);
-  }
   for (const Wave* other = wave.nextInGang; other != nullptr; other = other->nextInGang) {
     if (other->next != block || other->state != WaveState::Running) return;
   }
   forGang(wave, [fuel = wave.fuel - block->instructions](Wave& member) { member.fuel = fuel; });
+  step = block->steps.data();
   [[clang::musttail]] return step->run(wave, step);
 }
 

@@ -83,6 +83,12 @@ struct Kernel {
   std::uint64_t entryAddress = 0;
   KernelDescriptor descriptor;
   KernelMetadata metadata;
+
+  // Where arguments are preloaded, a wave starts after the code that loads them for firmware that cannot.
+  std::uint64_t firstAddress() const {
+    constexpr std::uint64_t kPreloadPrologueBytes = 256;
+    return entryAddress + (descriptor.preloadDwords != 0 ? kPreloadPrologueBytes : 0);
+  }
 };
 
 }  // namespace gcnkit

@@ -95,7 +95,7 @@ NativeKernel::NativeKernel(const Module& module, const Kernel& kernel)
     : module_(module),
       kernel_(kernel),
       translation_(module.object(), kernel, module.program(kernel).settingFor(entryModeOf(kernel.descriptor)),
-                   firstAddressOf(kernel)) {}
+                   kernel.firstAddress()) {}
 
 void NativeKernel::install(Effort effort, Dispatch& dispatch) {
   Source source = preludeFor(translation_.waveSize());
